@@ -1,0 +1,1 @@
+"""Lifts the kernels' formulas from single numbers to sets of legal answers."""
