@@ -57,7 +57,7 @@ def _unsigned(name: str, bits: int, storage: DTypeLike) -> DType:
 
 
 def _float(name: str, storage: DTypeLike, has_infinity: bool = True) -> DType:
-    info = ml_dtypes.finfo(storage)
+    info = ml_dtypes.finfo(storage)  # type: ignore[no-untyped-call]
     return DType(
         name,
         info.bits,

@@ -116,7 +116,7 @@ class Tensor:
 
     def where(self, mask: Array, otherwise: "Tensor") -> "Tensor":
         """This tensor's elements where `mask` holds, and the other's elsewhere."""
-        return move(lambda mine, theirs: np.where(mask, mine, theirs), self, otherwise)
+        return move(lambda mine, theirs: np.asarray(np.where(mask, mine, theirs)), self, otherwise)
 
 
 def move(rearrange: Callable[..., Array], *sources: Tensor) -> Tensor:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
@@ -44,8 +43,8 @@ def float_result(
         errors = bound(np.where(np.isinf(refs), np.inf, largest), *points).max(axis=0)
         if periodic:
             errors = errors + np.ptp(points[0], axis=0) / 2
-        nan = reduce(np.logical_or, (b.may_be_nan for b in blocks), np.isnan(refs).any(axis=0))
-        unrounded = Tensor(F64, ref, np.fmin.reduce(refs), np.fmax.reduce(refs), nan)
+        nan = np.any([*np.isnan(refs), *(block.may_be_nan for block in blocks)], axis=0)
+        unrounded = Tensor(F64, ref, np.fmin.reduce(refs), np.fmax.reduce(refs), np.asarray(nan))
         return within(unrounded, errors, dtype)
 
     return elementwise(kernel, dtype, *operands)
@@ -128,8 +127,11 @@ def _samples(x: Tensor) -> list[Array]:
             landmarks += [-least, -0.0, 0.0, least]
         if np.isinf(ends).any():
             landmarks += [x.dtype.min, x.dtype.max]
-    inner = [
-        from_order(np.clip(key, order(x.low), order(x.high))) for key in order(np.array(landmarks))
-    ]
+    inner = [_nearest_inside(x, landmark) for landmark in landmarks]
     zeros = [flushed(end, x.dtype) for end in ends] if has_subnormal_end(x) else []
     return [*ends, *inner, *zeros]
+
+
+def _nearest_inside(x: Tensor, number: float) -> Array:
+    keys = np.minimum(np.maximum(order(np.array(number)), order(x.low)), order(x.high))
+    return np.where(np.isnan(x.low), np.nan, from_order(keys))
