@@ -1,0 +1,1 @@
+"""The pytest plugin: the `check` fixture, batching behind it, and the summary."""

@@ -1,0 +1,94 @@
+"""What pytest loads in every run. The rest of the harness is imported once a test needs it."""
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from mlir_harness.limits import DEFAULT_TIMEOUT
+from mlir_harness.plugin.summary import RECORDS, Summary
+
+if TYPE_CHECKING:
+    from mlir_harness.plugin.checker import Checker
+    from mlir_harness.plugin.runner import Runner
+
+_RUNNER = pytest.StashKey["Runner"]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("mlir-harness").addoption
+    add("--toolchain", metavar="T", help="the LLVM to test (default: this environment's)")
+    add(
+        "--known-bugs",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="a file of your own known bugs, used beside the shipped ones",
+    )
+    add("--no-known-bugs", action="store_true", help="let known bugs fail like any other")
+    add(
+        "--compile-timeout",
+        metavar="SECONDS",
+        type=float,
+        default=DEFAULT_TIMEOUT,
+        help=f"when a compile or a run counts as hung (default: {DEFAULT_TIMEOUT:g})",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "axes: also run with constants, dynamic shapes and the rest")
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(Summary(config), "mlir-harness-summary")
+
+
+def _runner(config: pytest.Config) -> "Runner":
+    if _RUNNER not in config.stash:
+        from mlir_harness.plugin.runner import Runner
+
+        config.stash[_RUNNER] = Runner(config)
+        config.add_cleanup(config.stash[_RUNNER].close)
+    return config.stash[_RUNNER]
+
+
+def _uses_check(item: pytest.Item) -> bool:
+    return "check" in getattr(item, "fixturenames", ())
+
+
+@pytest.fixture
+def check(request: pytest.FixtureRequest) -> "Checker":
+    """Checks a program or a module against the LLVM under test when the test ends."""
+    return _runner(request.config).checker_for(request.node)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "check" in metafunc.fixturenames:
+        _runner(metafunc.config).parametrize(metafunc)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop(session: pytest.Session) -> Generator[None, object, object]:
+    if not session.config.option.collectonly and any(map(_uses_check, session.items)):
+        _runner(session.config).start()
+    return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
+    __tracebackhide__ = True
+    if not _uses_check(pyfuncitem):
+        return (yield)
+    with _runner(pyfuncitem.config).judging(pyfuncitem):
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, Any, Any]:
+    report = yield
+    if call.when == "call" and RECORDS in item.stash:
+        # An attribute of a report travels from an xdist worker to the summary.
+        report.mlir_harness = item.stash[RECORDS]
+        del item.stash[RECORDS]
+    return report

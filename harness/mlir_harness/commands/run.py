@@ -1,0 +1,25 @@
+"""`mlir-harness run`."""
+
+import sys
+
+import click
+
+
+@click.command("run", context_settings={"ignore_unknown_options": True})
+@click.argument("pytest_args", nargs=-1, type=click.UNPROCESSED)
+def command(pytest_args: tuple[str, ...]) -> None:
+    """Run the shipped suite, or the cases that you name.
+
+    It takes pytest's arguments, such as -k resize, -x, --lf and -n auto, and these:
+
+    \b
+      --toolchain T              the LLVM to test
+      --known-bugs FILE          known bugs of your own
+      --no-known-bugs            let known bugs fail
+      --compile-timeout SECONDS  when a compile or a run counts as hung
+    """
+    import pytest
+
+    from mlir_harness.plugin.suite import suite_arguments
+
+    sys.exit(pytest.main(suite_arguments(pytest_args)))

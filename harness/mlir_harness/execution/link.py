@@ -1,0 +1,85 @@
+"""Joins many programs into one module, so that they share one lowering and one JIT."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mlir_harness.execution import driver
+from mlir_harness.execution.lowering import standard_lowering
+from mlir_harness.execution.signature import Signature
+from mlir_harness.ir.printed import SYMBOL, Definition, Printed
+from mlir_harness.toolchains.base import Executable, Toolchain
+from mlir_reference.dtypes import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """A function that is ready to be lowered and called."""
+
+    module: Printed
+    """The function comes first, followed by only what it needs."""
+    signature: Signature
+    inputs: Sequence[Array]
+
+    @property
+    def can_share(self) -> bool:
+        module = self.module
+        external = any(part.is_external for part in module.definitions)
+        return not (module.aliases or module.resources or external)
+
+    @property
+    def size(self) -> int:
+        """In bytes, roughly."""
+        text = sum(len(part.text) for part in self.module.definitions)
+        return text + sum(array.nbytes for array in self.inputs)
+
+
+def link(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Executable:
+    pointers = driver.Pointers.of(toolchain)
+    parts: list[str] = []
+    external: dict[str | None, str] = {}
+    thunks: dict[driver.Thunk, str] = {}
+    table: list[str] = []
+    for number, unit in enumerate(units):
+        own = [part for part in unit.module.definitions if not part.is_external]
+        names = {part.symbol: f"unit{number}_{index}" for index, part in enumerate(own)}
+        parts += [_renamed(_private(part, opt_level), names) for part in own]
+        external |= {part.symbol: part.text for part in unit.module.definitions if part.is_external}
+        thunk = thunks.setdefault(driver.thunk_for(unit.signature), f"harness_thunk{len(thunks)}")
+        table += [thunk, names[own[0].symbol]]
+    parts += [text for name, text in external.items() if name not in driver.runtime_symbols()]
+    parts += [
+        f"llvm.func internal @{name}{driver.thunk_body(thunk, pointers)}"
+        for thunk, name in thunks.items()
+    ]
+    body = "\n".join([*parts, driver.runtime(pointers)])
+    first = units[0].module
+    needs = [*(f"{name}()" for name in dict.fromkeys(table)), "harness_serve(i64)"]
+    return Executable(
+        f"{first.aliases}module {{\n{body}\n}}\n{first.resources}",
+        standard_lowering(toolchain, body),
+        driver.entry(table),
+        [f"llvm.func @{need}\n" for need in needs],
+        opt_level,
+    )
+
+
+def _renamed(text: str, names: dict[str | None, str]) -> str:
+    return SYMBOL.sub(lambda found: f"@{names.get(found[1], found[1])}", text)
+
+
+def _private(part: Definition, opt_level: int) -> str:
+    """Internal linkage spares the engine a wrapper. Without `optnone`, code generation runs at
+    its default level whatever the engine is told. Releases differ in which name they pass on."""
+    header = part.header
+    if not header.startswith("  func.func") or re.search("linkage|passthrough|inline", header):
+        return part.text
+    added = "llvm.linkage = #llvm.linkage<internal>"
+    if opt_level == 0:
+        flags = '["noinline", "optnone"]'
+        added += f", passthrough = {flags}, llvm.passthrough = {flags}"
+    if " attributes {" in header:
+        changed = header.replace(" attributes {", f" attributes {{{added}, ", 1)
+    else:
+        changed = f"{header[:-1]}attributes {{{added}}} {{"
+    return changed + part.text[len(header) :]

@@ -1,0 +1,112 @@
+"""A module in generic syntax, opened for reading."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from mlir_harness.errors import Unsupported
+from mlir_harness.ir.context import bare_context, ir, value_type
+from mlir_harness.ir.dense import tensor_of_bytes, tensor_of_text, with_listed_booleans
+from mlir_harness.program.types import ValueType
+from mlir_reference.dtypes import DTYPES
+from mlir_reference.errors import NotModelled
+
+_ARRAYS = (ir.DenseI8ArrayAttr, ir.DenseI16ArrayAttr, ir.DenseI32ArrayAttr, ir.DenseI64ArrayAttr)
+
+
+class Module:
+    def __init__(self, generic: str) -> None:
+        self.text = generic
+        try:
+            self._module = ir.Module.parse(with_listed_booleans(generic), bare_context())
+        except ir.MLIRError as error:
+            raise Unsupported(f"the harness cannot read this toolchain's IR: {error}") from None
+
+    @cached_property
+    def functions(self) -> dict[str, "Function"]:
+        ops = (op for op in self._module.body.operations if op.name == "func.func")
+        functions = (Function(self, op) for op in ops)
+        return {function.name: function for function in functions}
+
+    def attribute(self, op: Any, name: str) -> Any:
+        """As Python numbers, tuples, text, a type or a `Tensor`. None if the op lacks it."""
+        return self._plain(op.attributes[name]) if name in op.attributes else None
+
+    def _plain(self, attribute: Any) -> Any:
+        if isinstance(attribute, ir.BoolAttr | ir.IntegerAttr | ir.FloatAttr | ir.StringAttr):
+            return attribute.value
+        if isinstance(attribute, ir.ArrayAttr):
+            return tuple(self._plain(item) for item in attribute)
+        if isinstance(attribute, _ARRAYS):
+            return tuple(attribute)
+        text = str(attribute)
+        if isinstance(attribute, ir.TypeAttr):
+            return DTYPES.get(text, text)
+        kind, _, rest = text.partition("<")
+        body = rest.partition(">")[0]
+        if kind == "dense":
+            return tensor_of_text(body, value_type(attribute.type))
+        if kind == "dense_resource":
+            return tensor_of_bytes(self._blob(body), value_type(attribute.type))
+        return text
+
+    def _blob(self, name: str) -> bytes:
+        # The context renames a blob whose name an earlier module took, by adding a number.
+        for candidate in (name, re.sub(r"_\d+(?=\"?$)", "", name)):
+            if found := re.search(rf'\s{re.escape(candidate)}: "0x\w{{8}}(\w*)"', self.text):
+                return bytes.fromhex(found[1])
+        raise NotModelled(f"the resource {name}, whose data is not in the file")
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    module: Module
+    op: Any
+
+    @cached_property
+    def name(self) -> str:
+        return str(self.op.attributes["sym_name"].value)
+
+    @property
+    def is_public(self) -> bool:
+        return self.module.attribute(self.op, "sym_visibility") in (None, "public")
+
+    @property
+    def blocks(self) -> Any:
+        return self.op.regions[0].blocks
+
+    @cached_property
+    def parameter_types(self) -> tuple[ValueType, ...]:
+        return tuple(map(value_type, self.op.attributes["function_type"].value.inputs))
+
+    @cached_property
+    def result_types(self) -> tuple[ValueType, ...]:
+        return tuple(map(value_type, self.op.attributes["function_type"].value.results))
+
+    @cached_property
+    def operations(self) -> list[Any]:
+        """Every op in the function and in those that it calls, nested ones too."""
+        found: list[Any] = []
+        reached = [self]
+        for function in reached:
+            for op in nested_in(function.op):
+                found.append(op)
+                callee = self.callee(op)
+                if callee and callee not in reached:
+                    reached.append(callee)
+        return found
+
+    def callee(self, op: Any) -> "Function | None":
+        if op.name != "func.call":
+            return None
+        return self.module.functions.get(op.attributes["callee"].value)
+
+
+def nested_in(parent: Any) -> Iterator[Any]:
+    for region in parent.regions:
+        for block in region.blocks:
+            for op in block.operations:
+                yield op
+                yield from nested_in(op)

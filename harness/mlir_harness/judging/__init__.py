@@ -1,0 +1,1 @@
+"""From subjects to verdicts. `judge.judge` is the one way there."""

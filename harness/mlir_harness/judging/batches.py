@@ -1,0 +1,117 @@
+"""Executes units in shared compiles, in such a way that the sharing changes no verdict."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mlir_harness.execution.call import Runs, call_all
+from mlir_harness.execution.link import Unit
+from mlir_harness.execution.lowering import standard_lowering
+from mlir_harness.judging.failures import attempt_passes, finding_of
+from mlir_harness.judging.verdict import Finding
+from mlir_harness.toolchains.base import Toolchain
+
+BATCH = 128
+_BATCH_BYTES = 32 << 20
+_WAYS = 4
+_IN_COMPANY = "only when compiled in one module with other programs: "
+_NOT_LOWERED = re.compile(r'^ +(?:%[^=]*= )?"?(?!llvm\.)([a-z_]+\.[\w.]+)', re.MULTILINE)
+
+Outcome = Runs | Finding
+Assess = Callable[[Unit, Runs], list[Finding]]
+
+
+class Batches:
+    def __init__(self, opt_level: int, toolchain: Toolchain) -> None:
+        self._opt_level, self._toolchain = opt_level, toolchain
+        self._ran_alone: set[Unit] = set()
+
+    def outcomes(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
+        return {unit: got for batch in _batched(units) for unit, got in self._run(batch).items()}
+
+    def findings(self, units: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
+        found: dict[Unit, list[Finding]] = {}
+        for batch in _batched(units):
+            found |= self._settled(batch, assess)
+        return found
+
+    def _settled(self, batch: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
+        def attempt(units: Sequence[Unit]) -> dict[Unit, list[Finding]]:
+            return {
+                unit: [outcome] if isinstance(outcome, Finding) else assess(unit, outcome)
+                for unit, outcome in self._run(units).items()
+            }
+
+        found = attempt(batch)
+        suspects = [unit for unit in batch if found[unit] and unit not in self._ran_alone]
+        for unit in suspects:
+            found |= attempt([unit])
+        if all(found[unit] for unit in suspects):
+            return found
+        # A unit that fails alone may have damaged the others, so they get a trial without it.
+        for unit, findings in attempt([unit for unit in batch if not found[unit]]).items():
+            found[unit] = [replace(one, detail=_IN_COMPANY + one.detail) for one in findings]
+        return found
+
+    def _run(self, units: Sequence[Unit], screened: bool = False) -> dict[Unit, Outcome]:
+        outcomes: dict[Unit, Outcome] = {}
+        while units:
+            if len(units) == 1:
+                self._ran_alone.add(units[0])
+            calls = call_all(units, self._opt_level, self._toolchain)
+            outcomes |= zip(units, calls.finished, strict=False)
+            units = units[len(calls.finished) :]
+            if any(run.wrote_outside for runs in calls.finished for run in runs):
+                self._toolchain.forget()
+            if calls.failure is None:
+                break
+            if calls.compiled:
+                outcomes[units[0]], units = finding_of(calls.failure, "running"), units[1:]
+                continue
+            refused = {} if screened else self._not_lowered(units)
+            if refused:
+                rest = [unit for unit in units if unit not in refused]
+                return outcomes | refused | self._run(rest, screened=True)
+            return outcomes | self._split(units, finding_of(calls.failure, "lowering"))
+        return outcomes
+
+    def _not_lowered(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
+        """Lowers each unit alone. That names every culprit at once, and needs no JIT."""
+        modules = [str(unit.module) for unit in units]
+        lowering = standard_lowering(self._toolchain, "".join(modules))
+        outputs = attempt_passes(modules, lowering, self._toolchain, "lowering")
+        refused: dict[Unit, Outcome] = {}
+        for unit, output in zip(units, outputs, strict=True):
+            if isinstance(output, Finding):
+                refused[unit] = output
+            elif left := dict.fromkeys(_NOT_LOWERED.findall(output)):
+                detail = f"the standard lowering leaves {', '.join(left)}"
+                refused[unit] = Finding("compile-error", detail, "lowering")
+        self._ran_alone.update(refused)
+        return refused
+
+    def _split(self, units: Sequence[Unit], failure: Finding) -> dict[Unit, Outcome]:
+        if len(units) == 1:
+            return {units[0]: failure}
+        # Each part that holds a hang waits for the timeout, so halving would wait many times.
+        size = 1 if failure.kind == "timeout" else -(-len(units) // _WAYS)
+        outcomes: dict[Unit, Outcome] = {}
+        for start in range(0, len(units), size):
+            outcomes |= self._run(units[start : start + size], screened=True)
+        # A batch may be slow merely because it is large.
+        if failure.kind != "timeout" and not any(isinstance(o, Finding) for o in outcomes.values()):
+            outcomes[units[0]] = failure
+        return outcomes
+
+
+def _batched(units: Sequence[Unit]) -> list[list[Unit]]:
+    batches: list[list[Unit]] = [[unit] for unit in units if not unit.can_share]
+    size, current = 0, list[Unit]()
+    for unit in units:
+        if unit.can_share:
+            if len(current) == BATCH or (current and size + unit.size > _BATCH_BYTES):
+                batches.append(current)
+                size, current = 0, []
+            current.append(unit)
+            size += unit.size
+    return [*batches, current] if current else batches

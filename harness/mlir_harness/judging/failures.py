@@ -1,0 +1,46 @@
+"""Gives a toolchain's failure its verdict."""
+
+from collections.abc import Sequence
+
+from mlir_harness.judging.verdict import Finding, Kind, Stage
+from mlir_harness.toolchains.base import Failure, Toolchain
+
+
+def attempt_passes(
+    modules: Sequence[str | bytes], pipeline: str, toolchain: Toolchain, stage: Stage
+) -> list[str | Finding]:
+    """Each module after the passes, or what went wrong."""
+    outputs = toolchain.run_passes(modules, pipeline)
+    errors = [
+        index
+        for index, output in enumerate(outputs)
+        if isinstance(output, Failure) and output.kind == "passes"
+    ]
+    # An error that needs the verifier is about what a pass made. Any other is the pass's refusal.
+    unverified = toolchain.run_passes([modules[index] for index in errors], pipeline, verify=False)
+    refused = {
+        index for index, again in zip(errors, unverified, strict=True) if again == outputs[index]
+    }
+    return [
+        output if isinstance(output, str) else _finding(output, index in refused, stage)
+        for index, output in enumerate(outputs)
+    ]
+
+
+def _finding(failure: Failure, refused: bool, stage: Stage) -> Finding:
+    if failure.kind == "passes":
+        return Finding("compile-error" if refused else "invalid-ir", failure.message, stage)
+    if failure.kind == "parse" and stage == "passes":
+        return Finding("compile-error", failure.message, "input")
+    return finding_of(failure, stage)
+
+
+def finding_of(failure: Failure, stage: Stage) -> Finding:
+    if failure.kind == "parse":
+        detail = f"what the passes print does not parse again: {failure.message}"
+        return Finding("invalid-ir", detail, "passes")
+    if failure.kind == "jit" and "Symbols not found" in failure.message:
+        missing = failure.message.partition("Symbols not found")[2].splitlines()[0]
+        return Finding("unsupported", f"the harness has no definition of{missing[1:]}", stage)
+    kinds: dict[str, Kind] = {"crash": "crash", "timeout": "timeout"}
+    return Finding(kinds.get(failure.kind, "compile-error"), failure.message, stage)

@@ -1,0 +1,113 @@
+"""The one function from subjects and a toolchain to verdicts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlir_harness.errors import Unsupported
+from mlir_harness.execution.link import Unit
+from mlir_harness.execution.lowering import LOWERED_DIALECTS
+from mlir_harness.ir.printed import Printed
+from mlir_harness.judging.batches import Batches, Outcome
+from mlir_harness.judging.failures import finding_of
+from mlir_harness.judging.intake import Case, admit
+from mlir_harness.judging.oracles import baseline_oracle
+from mlir_harness.judging.passes import Transformed, transform
+from mlir_harness.judging.trial import Trial
+from mlir_harness.judging.verdict import Finding, Verdict
+from mlir_harness.subjects.subject import Subject
+from mlir_harness.toolchains.base import Failure, Toolchain
+
+NO_ORACLE = (
+    "it ran, but nothing says what it should compute: give expected arrays or the passes to test"
+)
+
+
+def judge(cases: Sequence[Case], toolchain: Toolchain) -> list[Verdict]:
+    admitted = admit(cases, toolchain)
+    verdicts = iter(_judge([one for one in admitted if isinstance(one, Subject)], toolchain))
+    return [next(verdicts) if isinstance(one, Subject) else one for one in admitted]
+
+
+def _judge(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Verdict]:
+    outcomes = [
+        Trial(subject, outcome, toolchain) if isinstance(outcome, Transformed) else outcome
+        for subject, outcome in zip(subjects, transform(subjects, toolchain), strict=True)
+    ]
+    trials = [outcome for outcome in outcomes if isinstance(outcome, Trial)]
+    _inspect([trial for trial in trials if trial.needs_structure], toolchain)
+    sound = [t for t in trials if not any(found.kind == "invalid-ir" for found in t.findings)]
+    for level in sorted({trial.subject.options.opt_level for trial in sound}):
+        at_level = [trial for trial in sound if trial.subject.options.opt_level == level]
+        _execute(at_level, level, toolchain)
+    return [
+        outcome.verdict if isinstance(outcome, Trial) else Verdict((outcome,), subject=subject)
+        for subject, outcome in zip(subjects, outcomes, strict=True)
+    ]
+
+
+def _inspect(trials: Sequence[Trial], toolchain: Toolchain) -> None:
+    printed = toolchain.run_passes([trial.transformed.after for trial in trials], "", generic=True)
+    for trial, generic in zip(trials, printed, strict=True):
+        if isinstance(generic, Failure):
+            trial.findings.append(finding_of(generic, "passes"))
+        else:
+            trial.generic = generic
+            trial.inspect_structure()
+
+
+def _execute(trials: Sequence[Trial], opt_level: int, toolchain: Toolchain) -> None:
+    owners: dict[Unit, Trial] = {}
+    for trial in trials:
+        try:
+            owners[trial.unit(trial.transformed.printed)] = trial
+        except Unsupported as error:
+            trial.findings.append(Finding("unsupported", str(error)))
+    lacking = [trial for trial in owners.values() if trial.oracle is None]
+    baselines = _baselines([t for t in lacking if t.subject.options.passes], toolchain)
+    for trial, baseline in baselines.items():
+        if not isinstance(baseline, Finding):
+            trial.oracle = baseline_oracle(trial.subject, baseline)
+    batches = Batches(opt_level, toolchain)
+    found = batches.findings(list(owners), lambda unit, runs: owners[unit].assess(unit, runs))
+    for unit, trial in owners.items():
+        trial.findings += [_fair(finding, trial, baselines.get(trial)) for finding in found[unit]]
+        if trial.oracle is None and not found[unit]:
+            trial.findings.append(Finding("unsupported", _why_no_oracle(baselines.get(trial))))
+
+
+def _baselines(trials: Sequence[Trial], toolchain: Toolchain) -> dict[Trial, Outcome]:
+    """How each function behaves without the passes under test."""
+    plain = [replace(t.subject, options=replace(t.subject.options, passes="")) for t in trials]
+    units: dict[Trial, Unit] = {}
+    baselines: dict[Trial, Outcome] = {}
+    for trial, outcome in zip(trials, transform(plain, toolchain), strict=True):
+        try:
+            if isinstance(outcome, Finding):
+                baselines[trial] = outcome
+            else:
+                units[trial] = trial.unit(Printed.of(outcome.after))
+        except Unsupported as error:
+            baselines[trial] = Finding("unsupported", str(error))
+    outcomes = Batches(0, toolchain).outcomes(list(units.values()))
+    return baselines | {trial: outcomes[unit] for trial, unit in units.items()}
+
+
+def _fair(finding: Finding, trial: Trial, baseline: Outcome | None) -> Finding:
+    """The compiler is not at fault where the standard lowering was never meant for the IR."""
+    if finding.kind != "compile-error":
+        return finding
+    dialects = (
+        {op.name.partition(".")[0] for op in trial.after.operations} if trial.after else set()
+    )
+    if foreign := ", ".join(sorted(dialects - LOWERED_DIALECTS)):
+        return Finding("unsupported", f"the standard lowering has no passes for {foreign}")
+    if trial.oracle is None and (baseline is None or isinstance(baseline, Finding)):
+        return Finding("unsupported", f"it cannot be lowered: {finding.detail}")
+    return finding
+
+
+def _why_no_oracle(baseline: Outcome | None) -> str:
+    if baseline is None:
+        return NO_ORACLE
+    reason = baseline.detail if isinstance(baseline, Finding) else "it is undefined there"
+    return f"it cannot be run without the passes, for comparison: {reason}"

@@ -1,0 +1,1 @@
+"""What is already known: bugs that are on record, and what each release cannot lower."""

@@ -1,0 +1,120 @@
+"""Whether an entry speaks of a given failure."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlir_harness.errors import UsageError
+from mlir_harness.judging.verdict import Finding
+from mlir_harness.known.expressions import evaluate
+from mlir_harness.program.graph import Node, Value, substituted
+from mlir_harness.subjects.subject import Subject
+from mlir_reference.dtypes import Array
+from mlir_reference.tensor import Tensor
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Each part that is given must hold. docs/known-bugs.md describes them."""
+
+    origin: str
+    verdicts: tuple[str, ...]
+    ops: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    passes: str = ""
+    message: str = ""
+    ir: str = ""
+    when: str = ""
+    elements: str = ""
+
+    def holds(self, subject: Subject, finding: Finding) -> bool:
+        """All but `elements`, which only the entries that hold can settle together."""
+        if not (
+            finding.kind in self.verdicts
+            and re.search(self.message, finding.detail, re.DOTALL)
+            and re.search(self.passes, subject.options.passes)
+        ):
+            return False
+        if self.ir:
+            written = subject.written
+            if not (written and re.search(self.ir, written.function.module.text, re.DOTALL)):
+                return False
+        if self.types or self.when or self.elements:
+            return any(self.nodes(subject))
+        return not self.ops or any(map(self._names, subject.op_names))
+
+    def nodes(self, subject: Subject) -> Iterator[Node]:
+        for node in subject.program.operations if subject.program else ():
+            named = self._names(node.op.name) and self._has_type(node)
+            if named and (not self.when or np.any(self._evaluated(self.when, node, subject))):
+                yield node
+
+    def marked(self, node: Node, subject: Subject) -> Array:
+        """The elements of the node's result that may be wrong."""
+        mask = self._evaluated(self.elements, node, subject) if self.elements else True
+        return np.broadcast_to(np.asarray(mask, bool), node.results[0].shape)
+
+    def _names(self, op: str) -> bool:
+        return not self.ops or op in self.ops
+
+    def _has_type(self, node: Node) -> bool:
+        data, result = node.op.data_type(node).name, node.results[0].dtype.name
+        return not self.types or data in self.types or f"{data} -> {result}" in self.types
+
+    def _evaluated(self, expression: str, node: Node, subject: Subject) -> Any:
+        try:
+            return evaluate(expression, _Names(node, subject))
+        except Exception as error:  # It is the user's expression, so it may raise anything.
+            raise UsageError(f"{self.origin}: cannot evaluate {expression!r}: {error}") from None
+
+
+class _Names(dict[str, Any]):
+    """What an expression can say about one op of a program."""
+
+    def __init__(self, node: Node, subject: Subject) -> None:
+        arguments = node.op.kernel_arguments(node.arguments)
+        data = node.op.data(node.arguments)
+        result, declared = node.results[0], node.types[0]
+        types = [declared, *(value.type for value in data)]
+        super().__init__(
+            {name: _plain(item) for name, item in arguments.items()},
+            op=node.op.name,
+            expected=result.value,
+            index=np.indices(result.shape, sparse=True),
+            data_type=node.op.data_type(node),
+            result_type=result.dtype,
+            dynamic=any(one.dynamic for one in types),
+            dynamic_result=bool(declared.dynamic),
+            encoded=any(one.encoding for one in types),
+            declared={
+                name: substituted(node.arguments[name], lambda value: value.type.shape)
+                for name in node.op.operand_forms
+            }
+            | {"result": declared.shape},
+            constant=[name for name, item in node.arguments.items() if _is_constant(item)],
+            producers=[value.node.op.name for value in data],
+            opt_level=subject.options.opt_level,
+        )
+
+
+def _plain(item: Any) -> Any:
+    if isinstance(item, Tensor):
+        return item.value
+    return tuple(map(_plain, item)) if isinstance(item, tuple) else item
+
+
+def _is_constant(item: Any) -> bool:
+    """Whether folding can know it: nothing behind it is an argument of the function."""
+    pending = list(item) if isinstance(item, tuple) else [item]
+    seen: set[Node] = set()
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Value) and value.node not in seen:
+            if value.node.op.is_argument:
+                return False
+            seen.add(value.node)
+            pending += value.node.operands
+    return True

@@ -1,0 +1,140 @@
+"""The files of known bugs and of refusals, read and checked. docs/known-bugs.md has the format."""
+
+import datetime
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.version import InvalidVersion
+
+from mlir_harness.errors import UsageError
+from mlir_harness.judging.verdict import FAULTS
+from mlir_harness.known.conditions import Condition
+from mlir_harness.known.expressions import parsed
+from mlir_harness.shipped import suite_folder
+from mlir_harness.subjects.source import Source
+from mlir_harness.subjects.subject import Options, bare_pipeline
+from mlir_harness.tables import Table
+from mlir_harness.toolchains.identity import Identity
+
+FORMAT = 1
+_REFUSALS = ("compile-error", "invalid-input")
+
+
+@dataclass(frozen=True, eq=False)
+class KnownBug:
+    name: str
+    title: str
+    link: str | None
+    cause: str
+    releases: tuple[int, ...]
+    fixed: Identity | None
+    conditions: tuple[Condition, ...]
+    witness: Source
+
+
+@dataclass(frozen=True, eq=False)
+class Refusal:
+    reason: str
+    before: Identity | None
+    condition: Condition
+
+
+def read_bugs(paths: Sequence[Path] = ()) -> list[KnownBug]:
+    """The shipped entries, then those in the user's files."""
+    bugs: dict[str, KnownBug] = {}
+    for bug in (*_shipped_bugs(), *(_bug(t) for path in paths for t in _tables(path, "bug"))):
+        if bugs.setdefault(bug.name, bug) is not bug:
+            raise UsageError(f"{bug.conditions[0].origin}: another entry has this name")
+    return list(bugs.values())
+
+
+@functools.cache
+def _shipped_bugs() -> list[KnownBug]:
+    paths = sorted((suite_folder() / "known_bugs").glob("*.toml"))
+    return [_bug(table) for path in paths for table in _tables(path, "bug")]
+
+
+@functools.cache
+def read_refusals() -> list[Refusal]:
+    refusals = []
+    for table in _tables(suite_folder() / "unsupported.toml", "refusal"):
+        with table:
+            before = table.optional("before", str)
+            condition = _condition(table, _REFUSALS)
+            refusals.append(
+                Refusal(table.get("reason", str), Identity(before) if before else None, condition)
+            )
+    return refusals
+
+
+def _tables(path: Path, key: str) -> Iterator[Table]:
+    with Table.of_file(path) as file:
+        if (version := file.optional("format", int) or FORMAT) > FORMAT:
+            raise UsageError(f"{path} has format {version}, which needs a newer mlir-harness")
+        tables = file.tables(key, named_by="name")
+    yield from tables
+
+
+def _bug(table: Table) -> KnownBug:
+    with table:
+        conditions = []
+        for match in table.tables("match"):
+            with match:
+                conditions.append(_condition(match, match.list("verdicts", str)))
+        if not conditions:
+            raise table.error("it needs a [[bug.match]] table")
+        fixed = table.optional_table("fixed")
+        return KnownBug(
+            table.get("name", str),
+            table.get("title", str),
+            table.optional("link", str),
+            " ".join((table.optional("cause", str) or "").split()),
+            table.list("releases", int),
+            _identity(fixed) if fixed else None,
+            tuple(conditions),
+            _witness(table.table("witness")),
+        )
+
+
+def _identity(table: Table) -> Identity:
+    with table:
+        identity = Identity(
+            table.get("version", str),
+            table.optional("commit", str),
+            table.optional("date", datetime.date),
+        )
+        try:
+            identity.order  # noqa: B018
+        except InvalidVersion:
+            raise table.error(f"{identity.version!r} is not a version of LLVM") from None
+        return identity
+
+
+def _witness(table: Table) -> Source:
+    with table:
+        options = Options(
+            bare_pipeline(table.optional("passes", str) or ""),
+            table.optional("opt_level", int) or 0,
+            table.list("folds", str),
+        )
+        inputs = table.optional("inputs", list) or []
+        return Source(table.get("ir", str), options, inputs, table.optional("expected", list))
+
+
+def _condition(table: Table, verdicts: tuple[str, ...]) -> Condition:
+    if not verdicts or set(verdicts) - {*FAULTS, *_REFUSALS}:
+        raise table.error(f"verdicts must be some of {', '.join(FAULTS)}")
+    patterns, expressions = ("passes", "message", "ir"), ("when", "elements")
+    texts = {key: table.optional(key, str) or "" for key in patterns + expressions}
+    for key, text in texts.items():
+        try:
+            re.compile(text) if key in patterns else parsed(text)
+        except (re.error, SyntaxError) as error:
+            raise table.error(f"{key} does not parse: {error}") from None
+    ops = table.list("ops", str)
+    if not (ops or texts["message"]):
+        raise table.error("it needs ops or a message, or it would match every failure")
+    return Condition(table.origin, verdicts, ops, table.list("types", str), **texts)

@@ -1,0 +1,66 @@
+"""Which entries account for a fault, in full."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlir_harness.judging.compare import admitted
+from mlir_harness.judging.verdict import Finding
+from mlir_harness.known.conditions import Condition
+from mlir_harness.known.entries import KnownBug
+from mlir_harness.program.graph import Arguments, Node, Value
+from mlir_harness.subjects.subject import Subject
+from mlir_reference.dtypes import Array
+from mlir_reference.errors import InvalidInput, NotModelled
+from mlir_reference.tensor import Tensor
+
+Match = tuple[KnownBug, Condition]
+
+
+def accounting_for(subject: Subject, finding: Finding, matches: Sequence[Match]) -> list[KnownBug]:
+    """An entry that names a message, or a fault other than wrong numbers, needs only to match."""
+    for bug, condition in matches:
+        if finding.kind != "wrong-result" or condition.message:
+            return [bug]
+        if finding.comparison and not subject.program:
+            return [bug]
+    if not _explain(subject, finding, matches):
+        return []
+    needed = list(matches)
+    for match in reversed(matches):
+        others = [other for other in needed if other is not match]
+        needed = others if _explain(subject, finding, others) else needed
+    return list(dict.fromkeys(bug for bug, _ in needed))
+
+
+def _explain(subject: Subject, finding: Finding, matches: Sequence[Match]) -> bool:
+    """Whether the results are legal once the entries' elements may be anything."""
+    if not (matches and subject.program and finding.comparison):
+        return False
+    masks: dict[Node, list[Array]] = defaultdict(list)
+    for _, condition in matches:
+        for node in condition.nodes(subject):
+            masks[node].append(condition.marked(node, subject))
+    changed: set[Node] = set()
+
+    def release(node: Node, arguments: Arguments) -> Sequence[Value]:
+        results = node.results
+        if any(operand.node in changed for operand in node.operands):
+            results = _evaluated(node, arguments)
+        if node in masks:
+            results = tuple(result.released(np.any(masks[node], axis=0)) for result in results)
+        if results is not node.results:
+            changed.add(node)
+        return Node(node.op, arguments, results, node.types).values
+
+    outputs = subject.program.rewritten(release).outputs
+    return admitted([value.reference for value in outputs], tuple(finding.comparison.runs))
+
+
+def _evaluated(node: Node, arguments: Arguments) -> tuple[Tensor, ...]:
+    try:
+        return node.op.evaluate(arguments)
+    except (InvalidInput, NotModelled):
+        # A wrong operand can break a precondition, and then any result is possible.
+        return tuple(Tensor.anything(result.shape, result.dtype) for result in node.results)

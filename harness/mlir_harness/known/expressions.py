@@ -1,0 +1,46 @@
+"""The expressions in entries: Python's syntax over numpy arrays, with nothing else in reach."""
+
+import ast
+import functools
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from simpleeval import DEFAULT_OPERATORS, EvalWithCompoundTypes
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "abs": np.abs,
+    "all": np.all,
+    "any": np.any,
+    "floor": np.floor,
+    "isfinite": np.isfinite,
+    "isinf": np.isinf,
+    "isnan": np.isnan,
+    "len": len,
+    "max": np.max,
+    "min": np.min,
+    "shape": np.shape,
+    "signbit": np.signbit,
+}
+
+# simpleeval's own guards on these take an array for a long string or a single number.
+_OPERATORS = DEFAULT_OPERATORS | {
+    ast.Add: np.add,
+    ast.Mult: np.multiply,
+    ast.Pow: np.float_power,
+    ast.Invert: np.logical_not,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+}
+
+
+@functools.cache
+def parsed(expression: str) -> ast.expr:
+    return ast.parse(f"({expression})", mode="eval").body
+
+
+def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
+    evaluator = EvalWithCompoundTypes(_OPERATORS, dict(FUNCTIONS), names)
+    with np.errstate(all="ignore"):
+        return evaluator.eval(expression, parsed(expression))

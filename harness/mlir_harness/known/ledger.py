@@ -1,0 +1,103 @@
+"""Verdicts in the light of what is on record for one toolchain."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from mlir_harness.errors import UsageError
+from mlir_harness.judging.intake import Case
+from mlir_harness.judging.judge import judge
+from mlir_harness.judging.verdict import FAULTS, Finding, Verdict
+from mlir_harness.known.entries import KnownBug, read_bugs, read_refusals
+from mlir_harness.known.excuses import Match, accounting_for
+from mlir_harness.subjects.subject import Subject
+from mlir_harness.toolchains.base import Toolchain
+
+Status = Literal["present", "absent", "untestable"]
+
+
+class Ledger:
+    def __init__(
+        self, toolchain: Toolchain, files: Sequence[Path] = (), use_bugs: bool = True
+    ) -> None:
+        self.toolchain, self.use_bugs = toolchain, use_bugs
+        self._files = files
+        self._statuses: dict[KnownBug, Status] = {}
+        if files:
+            self.bugs  # noqa: B018 - A user's malformed file is an error even if nothing fails.
+
+    @cached_property
+    def bugs(self) -> dict[str, KnownBug]:
+        return {bug.name: bug for bug in read_bugs(self._files)}
+
+    def judge(self, cases: Sequence[Case]) -> list[Verdict]:
+        return [self._with_notes(verdict) for verdict in judge(cases, self.toolchain)]
+
+    def _with_notes(self, verdict: Verdict) -> Verdict:
+        subject = verdict.subject
+        if subject is None or not verdict.findings:
+            return verdict
+        return replace(
+            verdict, findings=tuple(self._noted(subject, one) for one in verdict.findings)
+        )
+
+    def _noted(self, subject: Subject, finding: Finding) -> Finding:
+        for refusal in read_refusals():
+            listed = refusal.before is None or self.toolchain.identity.predates(refusal.before)
+            if listed and refusal.condition.holds(subject, finding):
+                return Finding("unsupported", refusal.reason)
+        if not self.use_bugs or finding.kind not in FAULTS:
+            return finding
+        possible = [bug for bug in self.bugs.values() if not self._is_past_the_fix(bug)]
+        matches = [match for match in _matches(possible, subject, finding) if self._has(match[0])]
+        names = (bug.name for bug in accounting_for(subject, finding, matches))
+        return replace(finding, known_bugs=tuple(names))
+
+    def _is_past_the_fix(self, bug: KnownBug) -> bool:
+        return bug.fixed is not None and not self.toolchain.identity.predates(bug.fixed)
+
+    def _has(self, bug: KnownBug) -> bool:
+        status = self.status(bug)
+        if status == "untestable":
+            return self.toolchain.identity.major in bug.releases
+        return status == "present"
+
+    def status(self, bug: KnownBug) -> Status:
+        """What the bug's witness shows on this toolchain."""
+        if bug not in self._statuses:
+            self._statuses[bug] = self._tried(bug)
+        return self._statuses[bug]
+
+    def _tried(self, bug: KnownBug) -> Status:
+        (verdict,) = judge([bug.witness], self.toolchain)
+        if verdict.subject is None and verdict.kind == "invalid-input":
+            raise UsageError(f"the witness of {bug.name} is not valid: {verdict.chief.detail}")
+        if _accounting([bug], verdict):
+            return "present"
+        kinds = {kind for condition in bug.conditions for kind in condition.verdicts}
+        settled = verdict.oracle and not any(fault.kind in kinds for fault in verdict.faults)
+        return "absent" if settled else "untestable"
+
+    def is_fixed(self, bug: KnownBug) -> bool:
+        """As opposed to not having been written yet."""
+        is_later = self.toolchain.identity.major >= min(bug.releases, default=0)
+        return is_later and self.status(bug) == "absent"
+
+    def regressions(self, verdict: Verdict) -> list[KnownBug]:
+        """The bugs that account for the verdict although they should be fixed here."""
+        gone = [bug for bug in self.bugs.values() if self.use_bugs and self._is_past_the_fix(bug)]
+        return [bug for bug in _accounting(gone, verdict) if self.status(bug) == "present"]
+
+
+def _accounting(bugs: Sequence[KnownBug], verdict: Verdict) -> list[KnownBug]:
+    subject = verdict.subject
+    if subject is None:
+        return []
+    found = (accounting_for(subject, one, _matches(bugs, subject, one)) for one in verdict.faults)
+    return list(dict.fromkeys(bug for some in found for bug in some))
+
+
+def _matches(bugs: Sequence[KnownBug], subject: Subject, finding: Finding) -> list[Match]:
+    return [(bug, one) for bug in bugs for one in bug.conditions if one.holds(subject, finding)]

@@ -1,0 +1,7 @@
+"""The largest inputs that the harness takes on."""
+
+MOST_ELEMENTS = 1 << 27
+"""In one tensor. An 8K image with three channels has about 100 million."""
+
+DEFAULT_TIMEOUT = 60.0
+"""Seconds for one compile or run, after which it counts as hung."""

@@ -1,0 +1,139 @@
+"""Holds a pytest process's toolchain, and gives each test its verdicts."""
+
+import contextlib
+import traceback
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pytest
+
+from mlir_harness.errors import UsageError
+from mlir_harness.judging.batches import BATCH
+from mlir_harness.judging.intake import Case
+from mlir_harness.judging.verdict import Verdict
+from mlir_harness.known.entries import read_bugs
+from mlir_harness.known.ledger import Ledger
+from mlir_harness.plugin.ahead import Queue, can_run_early, parameters_of, ran_quietly
+from mlir_harness.plugin.checker import Checker
+from mlir_harness.plugin.outcome import conclude, record_of
+from mlir_harness.plugin.summary import RECORDS, announce
+from mlir_harness.subjects.axes import PAIRWISE, Axes
+from mlir_harness.subjects.subject import Subject
+from mlir_harness.toolchains.locate import open_toolchain
+from mlir_reference.errors import InvalidInput, NotModelled
+
+# A third of the rows of the axes are at JIT level 2, and they too should fill a batch.
+_MOST_AHEAD = 3 * BATCH
+_MOST_ELEMENTS_AHEAD = 1 << 21
+
+
+@dataclass(frozen=True)
+class _Judged:
+    checker: Checker
+    verdicts: Sequence[Verdict]
+
+
+class Runner:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._resources = contextlib.ExitStack()
+        self._early: dict[pytest.Item, _Judged | None] = {}
+        self._queue: Queue | None = None
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        option = self._config.option
+        toolchain = open_toolchain(option.toolchain, option.compile_timeout)
+        self._resources.enter_context(toolchain)
+        return Ledger(toolchain, option.known_bugs, not option.no_known_bugs)
+
+    def start(self) -> None:
+        try:
+            announce(self._config, str(self._ledger.toolchain))
+        except UsageError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def parametrize(self, metafunc: pytest.Metafunc) -> None:
+        if metafunc.definition.get_closest_marker("axes"):
+            metafunc.parametrize("check", PAIRWISE, indirect=True, ids=str)
+        if "known_bug" in metafunc.fixturenames:
+            try:
+                bugs = read_bugs(self._config.option.known_bugs)
+            except UsageError as error:
+                pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+            metafunc.parametrize("known_bug", bugs, ids=[bug.name for bug in bugs])
+
+    def checker_for(self, item: pytest.Item) -> Checker:
+        return Checker(parameters_of(item).get("check", Axes()))
+
+    @contextlib.contextmanager
+    def judging(self, item: pytest.Function) -> Iterator[None]:
+        """Surrounds the call of a test's body, which is left out if it has already run."""
+        __tracebackhide__ = True
+        judged, body = self._early.pop(item, None), item.obj
+        item.obj = (lambda **_: None) if judged else body
+        try:
+            yield
+            judged = judged or self._judge_from(item)
+            bug = judged.checker.witnessed
+            item.stash[RECORDS] = [record_of(one, self._ledger, bug) for one in judged.verdicts]
+        except (InvalidInput, NotModelled) as error:
+            raise pytest.fail.Exception(_invalid(item, error), pytrace=False) from None
+        except UsageError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        finally:
+            item.obj = body
+        conclude(item, judged.verdicts, self._ledger)
+
+    def _judge_from(self, item: pytest.Function) -> _Judged:
+        checker = item.funcargs["check"]
+        if not isinstance(checker, Checker):
+            # The test's `check` is another plugin's fixture.
+            return _Judged(Checker(Axes()), ())
+        checkers: dict[pytest.Item, Checker] = {item: checker}
+        if can_run_early(item) and not self._config.getoption("trace", False):
+            checkers |= self._run_ahead(item)
+        verdicts = iter(
+            self._ledger.judge([case for one in checkers.values() for case in one.cases])
+        )
+        for owner, one in checkers.items():
+            self._early[owner] = _Judged(one, [next(verdicts) for _ in one.cases])
+        judged = self._early.pop(item)
+        assert judged
+        return judged
+
+    def _run_ahead(self, item: pytest.Function) -> dict[pytest.Item, Checker]:
+        self._queue = self._queue or Queue(item.session)
+        following = self._queue.following(item, _MOST_AHEAD - 1)
+        # xdist may have moved the others to another worker.
+        self._early = {one: self._early[one] for one in following if one in self._early}
+        checkers: dict[pytest.Item, Checker] = {}
+        elements = 0
+        for later in following:
+            if elements > _MOST_ELEMENTS_AHEAD or not can_run_early(later):
+                break
+            assert isinstance(later, pytest.Function)
+            if later not in self._early:
+                self._early[later] = None
+                checker = self.checker_for(later)
+                if ran_quietly(later, checker):
+                    checkers[later] = checker
+                    elements += sum(map(_elements, checker.cases))
+        return checkers
+
+
+def _elements(case: Case) -> int:
+    nodes = case.program.nodes if isinstance(case, Subject) and case.program else ()
+    return sum(result.value.size for node in nodes for result in node.results)
+
+
+def _invalid(item: pytest.Function, error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == str(item.path)]
+    place = [f"  {item.path.name}:{frame.lineno}: {frame.line}" for frame in own[-1:]]
+    cause = f"no specification defines {error}" if isinstance(error, NotModelled) else error
+    return "\n".join([f"invalid-input: {cause}", *place])

@@ -1,0 +1,43 @@
+"""Points pytest at the shipped suite, wherever it is installed."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import platformdirs
+
+from mlir_harness.shipped import suite_folder
+
+
+def suite_arguments(given: Sequence[str]) -> list[str]:
+    """Case ids are relative to the suite, so they are the same in every installation."""
+    suite = suite_folder()
+    named = [_case_file(argument, suite) for argument in given]
+    if any(path and suite not in path.resolve().parents for path in named):
+        return list(given)
+    arguments = [
+        "::".join([str(path), *argument.split("::")[1:]]) if path else argument
+        for argument, path in zip(given, named, strict=True)
+    ]
+    # The suite's folder may be read-only, and the settings of a project around it don't apply.
+    place = hashlib.sha256(os.fsencode(Path.cwd())).hexdigest()[:16]
+    cache = platformdirs.user_cache_path("mlir-harness") / "pytest" / place
+    settings = ["-c", str(suite / "suite.ini"), f"--rootdir={suite}", f"--confcutdir={suite}"]
+    return [
+        *settings,
+        "-o",
+        f"cache_dir={cache}",
+        *arguments,
+        *([] if any(named) else [str(suite)]),
+    ]
+
+
+def _case_file(argument: str, suite: Path) -> Path | None:
+    name = argument.partition("::")[0]
+    if argument.startswith("-") or not (name.endswith(".py") or "/" in name):
+        return None
+    if Path(name).is_file() and name.endswith(".py"):
+        return Path(name)
+    inside = suite / name.rpartition(f"{suite.name}/")[2]
+    return inside if name.endswith(".py") or (inside.is_dir() and suite in inside.parents) else None

@@ -1,0 +1,93 @@
+"""IR that users wrote or built, opened with a toolchain and made into subjects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from mlir_harness.errors import Unsupported
+from mlir_harness.ir.module import Function, Module
+from mlir_harness.ir.read import read
+from mlir_harness.ir.spellings import Spellings
+from mlir_harness.subjects.arrays import fitted
+from mlir_harness.subjects.subject import Options, Subject, Written
+from mlir_harness.toolchains.base import Failure, Toolchain
+from mlir_harness.toolchains.locate import bundled_beside
+from mlir_reference.errors import InvalidInput, NotModelled
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A function of a module that no toolchain has parsed yet."""
+
+    text: str | bytes
+    options: Options
+    inputs: Sequence[ArrayLike]
+    expected: Sequence[ArrayLike] | None = None
+    function: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    text: str | bytes
+    module: Module
+    speller: Spellings
+    refusal: str | None = None
+    """Why the toolchain under test cannot parse it, if only the bundled one can."""
+
+    @property
+    def functions(self) -> list[Function]:
+        """Those to check: the public ones, or all if none is public."""
+        defined = [function for function in self.module.functions.values() if len(function.blocks)]
+        return [function for function in defined if function.is_public] or defined
+
+    def only_function(self, name: str | None = None) -> Function:
+        found = {function.name: function for function in self.functions}
+        if name is None and len(found) == 1:
+            return self.functions[0]
+        if (name or "main") not in found:
+            raise InvalidInput(
+                f"the module has no public function @{name or 'main'}; "
+                f"name one of: {', '.join(found) or 'it has none'}"
+            )
+        return found[name or "main"]
+
+    def subject(
+        self,
+        function: Function,
+        options: Options,
+        inputs: Sequence[ArrayLike],
+        expected: Sequence[ArrayLike] | None = None,
+    ) -> Subject:
+        """Raises `InvalidInput` or `Unsupported` if there is nothing to judge."""
+        given = fitted(inputs, function.parameter_types, "inputs")
+        wanted = None
+        if expected is not None:
+            wanted = fitted(expected, function.result_types, "expected arrays")
+        try:
+            program = read(function, given, self.speller)
+        except NotModelled:
+            program = None
+        if self.refusal is None:
+            return Subject(program, options, Written(self.text, function, given), wanted)
+        if program is None:
+            raise Unsupported(f"this toolchain cannot parse it: {self.refusal}")
+        return Subject(program, options, None, wanted)
+
+
+def open_all(texts: Sequence[str | bytes], toolchain: Toolchain) -> list[Opened | Failure]:
+    """Each text may be in the toolchain's own spelling or in the bundled one."""
+    printed = toolchain.run_passes(texts, "", generic=True)
+    return [_opened(text, generic, toolchain) for text, generic in zip(texts, printed, strict=True)]
+
+
+def _opened(text: str | bytes, generic: str | Failure, toolchain: Toolchain) -> Opened | Failure:
+    if isinstance(generic, str):
+        return Opened(text, Module(generic), Spellings.of(toolchain))
+    bundled = bundled_beside(toolchain)
+    if generic.kind != "parse" or bundled is toolchain:
+        return generic
+    (other,) = bundled.run_passes([text], "", generic=True)
+    if isinstance(other, Failure):
+        return generic
+    return Opened(text, Module(other), Spellings.of(bundled), generic.message)

@@ -1,0 +1,91 @@
+"""One function, one set of inputs and one pipeline: what a verdict is about."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from mlir_harness.ir.build import FUNCTION
+from mlir_harness.ir.module import Function
+from mlir_harness.program.graph import Program
+from mlir_harness.program.types import ValueType
+from mlir_reference.dtypes import Array
+
+DEFAULT_ULPS = 4.0
+
+
+@dataclass(frozen=True)
+class Options:
+    passes: str = ""
+    """The passes under test, without the outer `builtin.module(...)`."""
+    opt_level: int = 0
+    folds: tuple[str, ...] = ()
+    """Ops that must be gone after the passes."""
+    ulps: float = DEFAULT_ULPS
+    """The float error allowed where the reference gives no bound."""
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """A function in a module that the toolchain under test has parsed."""
+
+    text: str | bytes
+    function: Function
+    inputs: tuple[Array, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """The toolchain gets the written module if there is one, and else the program, built."""
+
+    program: Program | None
+    options: Options
+    written: Written | None = None
+    expected: tuple[Array, ...] | None = None
+
+    @property
+    def function(self) -> str:
+        return self.written.function.name if self.written else FUNCTION
+
+    @cached_property
+    def inputs(self) -> tuple[Array, ...]:
+        return self.written.inputs if self.written else self._program.inputs
+
+    @property
+    def parameter_types(self) -> tuple[ValueType, ...]:
+        if self.written:
+            return self.written.function.parameter_types
+        return tuple(value.type for value in self._program.parameters)
+
+    @property
+    def result_types(self) -> tuple[ValueType, ...]:
+        if self.written:
+            return self.written.function.result_types
+        return tuple(value.type for value in self._program.outputs)
+
+    @cached_property
+    def op_names(self) -> list[str]:
+        if self.program:
+            return list(dict.fromkeys(node.op.name for node in self.program.operations))
+        assert self.written
+        return list(dict.fromkeys(op.name for op in self.written.function.operations))
+
+    @property
+    def _program(self) -> Program:
+        assert self.program
+        return self.program
+
+
+def bare_pipeline(passes: str) -> str:
+    """Without the outer `builtin.module(...)`, which users may write or leave out."""
+    passes = passes.strip()
+    inner = re.fullmatch(r"(?:builtin\.module|any)\s*\((.*)\)", passes, re.DOTALL)
+    return inner[1].strip() if inner and _is_balanced(inner[1]) else passes
+
+
+def _is_balanced(text: str) -> bool:
+    depth = 0
+    for bracket in re.findall(r"[()]", text):
+        depth += 1 if bracket == "(" else -1
+        if depth < 0:
+            return False
+    return depth == 0

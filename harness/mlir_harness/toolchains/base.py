@@ -1,0 +1,130 @@
+"""What every kind of toolchain offers."""
+
+import contextlib
+import os
+import signal
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Any, Literal, Self, TypeVar
+
+from mlir_harness.toolchains.identity import Identity
+
+T = TypeVar("T")
+
+ENTRY_POINT = "harness_main"
+_LONGEST_MESSAGE = 4000
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a toolchain gave no output.
+
+    `parse`, `passes` and `jit` are errors that the compiler reported at that step.
+    """
+
+    kind: Literal["parse", "passes", "jit", "crash", "timeout"]
+    message: str
+
+    @classmethod
+    def of_death(cls, status: int, stderr: str) -> "Failure":
+        """`status` is negative for a signal, as in `subprocess`."""
+        cause = signal.Signals(-status).name if status < 0 else f"exit status {status}"
+        return cls("crash", f"{cause}\n{stderr[:_LONGEST_MESSAGE]}".strip())
+
+    @classmethod
+    def of_timeout(cls, seconds: float) -> "Failure":
+        return cls("timeout", f"no answer in {seconds:g} s")
+
+
+@dataclass(frozen=True)
+class Executable:
+    """A module, the passes that take it to the LLVM dialect, and its entry point."""
+
+    module: str
+    lowering: str
+    entry: str
+    """Top-level ops that join the module once it is lowered. They define `ENTRY_POINT`."""
+    entry_needs: Sequence[str]
+    """Declarations of the module's functions that `entry` names, so that it parses alone."""
+    opt_level: int
+
+
+@dataclass(frozen=True)
+class Execution:
+    output: bytes
+    """What the compiled code wrote to standard output, up to a failure if there was one."""
+    failure: Failure | None = None
+
+
+class Toolchain(ABC):
+    kind: str
+
+    def __init__(self, origin: str, timeout: float) -> None:
+        self.origin = origin
+        self.timeout = timeout
+        self.resources = contextlib.ExitStack()
+        self._probed: dict[Hashable, Any] = {}
+
+    @property
+    @abstractmethod
+    def identity(self) -> Identity: ...
+
+    @abstractmethod
+    def pipeline_error(self, pipeline: str) -> str | None:
+        """Why the pipeline does not parse, if it does not."""
+
+    @abstractmethod
+    def run_passes(
+        self,
+        modules: Sequence[str | bytes],
+        pipeline: str,
+        *,
+        generic: bool = False,
+        verify: bool = True,
+    ) -> list[str | Failure]:
+        """Runs the passes on each module by itself, and prints it."""
+
+    @abstractmethod
+    def execute(self, executable: Executable, standard_input: bytes) -> Execution: ...
+
+    def accepted(self, modules: Sequence[str]) -> list[str | None]:
+        """The generic form of each module that verifies. It may be faster than `run_passes`."""
+        printed = self.run_passes(modules, "", generic=True)
+        return [text if isinstance(text, str) else None for text in printed]
+
+    def probed(self, question: Hashable, ask: Callable[[], T]) -> T:
+        """Asks once for the life of this toolchain."""
+        if question not in self._probed:
+            self._probed[question] = ask()
+        answer: T = self._probed[question]
+        return answer
+
+    @abstractmethod
+    def forget(self) -> None:
+        """Drops all state that compiled code may have damaged."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.resources.close()
+
+    def __str__(self) -> str:
+        return f"{self.identity}, {self.kind} of {self.origin}"
+
+
+def compiler_environment() -> dict[str, str]:
+    # Symbolising a crash's stack takes seconds, and idle BLAS threads do not survive a fork.
+    return os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def has_resources(module: str | bytes) -> bool:
+    """Resource blobs are printed only with a whole file's aliases, never in local scope."""
+    return isinstance(module, bytes) or "{-#" in module
