@@ -1,7 +1,6 @@
 """A module in generic syntax, opened for reading."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,7 +25,7 @@ class Module:
 
     @cached_property
     def functions(self) -> dict[str, "Function"]:
-        ops = (op for op in self._module.body.operations if op.name == "func.func")
+        ops = (op for op in children(self._module.operation) if op.name == "func.func")
         functions = (Function(self, op) for op in ops)
         return {function.name: function for function in functions}
 
@@ -104,9 +103,21 @@ class Function:
         return self.module.functions.get(op.attributes["callee"].value)
 
 
-def nested_in(parent: Any) -> Iterator[Any]:
-    for region in parent.regions:
-        for block in region.blocks:
-            for op in block.operations:
-                yield op
-                yield from nested_in(op)
+def children(parent: Any) -> list[Any]:
+    return _walked(parent, ir.WalkResult.SKIP)
+
+
+def nested_in(parent: Any) -> list[Any]:
+    return _walked(parent, ir.WalkResult.ADVANCE)
+
+
+def _walked(parent: Any, inside: Any) -> list[Any]:
+    """Iterating a block would import each dialect's views, which are slow and redefine `name`."""
+    found: list[Any] = []
+
+    def visit(op: Any) -> Any:
+        found.append(op)
+        return inside if len(found) > 1 else ir.WalkResult.ADVANCE
+
+    parent.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return found[1:]

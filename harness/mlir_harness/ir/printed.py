@@ -13,6 +13,21 @@ SYMBOL = re.compile(r'@([\w$.-]+|"(?:[^"\\\n]|\\.)*")')
 _MODULE = re.compile(r"^module\b.*\{\n", re.MULTILINE)
 _TOP_LEVEL_OP = re.compile(r"\n(?=  [^ }^])")
 _BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+_NESTED = r'(?:"(?:[^"\\]|\\.)*"|->|[^<>"]|<{}>)*+'
+_ENCODING = re.compile(
+    r"(tensor<[^<>,]*), (?!#sparse)"
+    + _NESTED.format(_NESTED.format(_NESTED.format(_NESTED.format("[^<>]*"))))
+    + ">"
+)
+
+
+def has_encodings(text: str) -> bool:
+    return bool(re.search(r"tensor<[^<>,]*, ", text))
+
+
+def without_encodings(text: str) -> str:
+    """An opaque encoding means nothing at run time. A sparse one does, so it stays."""
+    return _ENCODING.sub(r"\1>", text)
 
 
 def symbol_of(name: str) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 from mlir_harness.errors import Unsupported
 from mlir_harness.ir.build import Speller
 from mlir_harness.ir.context import value_type
-from mlir_harness.ir.module import Function, Module
+from mlir_harness.ir.module import Function, Module, children
 from mlir_harness.ops.table import BY_NAME
 from mlir_harness.program.forms import Inexpressible
 from mlir_harness.program.graph import Program, Value
 from mlir_harness.program.leaves import ARGUMENT, leaf
+from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import Array
 from mlir_reference.errors import NotModelled
 from mlir_reference.tensor import Tensor
@@ -40,7 +41,7 @@ def _call(
         raise NotModelled(f"the control flow of @{function.name}")
     block = function.blocks[0]
     values = dict(zip(block.arguments, arguments, strict=True))
-    *body, terminator = block.operations
+    *body, terminator = children(function.op)
     for op in body:
         operands = [values[operand] for operand in op.operands]
         if callee := function.callee(op):

@@ -15,9 +15,9 @@ def may_be_overwritten(function: Function, position: int) -> bool:
     seen = set(pending)
     while pending:
         for use in pending.pop().uses:
-            if _is_destination(use.owner, use.operand_number):
+            if _is_destination(use.owner.operation, use.operand_number):
                 return True
-            fresh = [result for result in use.owner.results if result not in seen]
+            fresh = [result for result in use.owner.operation.results if result not in seen]
             seen.update(fresh)
             pending += fresh
     return False

@@ -6,7 +6,6 @@ from dataclasses import replace
 from mlir_harness.errors import Unsupported
 from mlir_harness.execution.link import Unit
 from mlir_harness.execution.lowering import LOWERED_DIALECTS
-from mlir_harness.ir.printed import Printed
 from mlir_harness.judging.batches import Batches, Outcome
 from mlir_harness.judging.failures import finding_of
 from mlir_harness.judging.intake import Case, admit
@@ -85,7 +84,7 @@ def _baselines(trials: Sequence[Trial], toolchain: Toolchain) -> dict[Trial, Out
             if isinstance(outcome, Finding):
                 baselines[trial] = outcome
             else:
-                units[trial] = trial.unit(Printed.of(outcome.after))
+                units[trial] = trial.unit(outcome.printed)
         except Unsupported as error:
             baselines[trial] = Finding("unsupported", str(error))
     outcomes = Batches(0, toolchain).outcomes(list(units.values()))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlir_harness.ir.build import build
-from mlir_harness.ir.printed import Printed, symbol_of
+from mlir_harness.ir.printed import Printed, symbol_of, without_encodings
 from mlir_harness.ir.spellings import Spellings
 from mlir_harness.judging.failures import attempt_passes
 from mlir_harness.judging.verdict import Finding
@@ -22,7 +22,8 @@ class Transformed:
 
     @cached_property
     def printed(self) -> Printed:
-        return Printed.of(self.after)
+        """Ready for the standard lowering, whose handling of encodings is not under test."""
+        return Printed.of(without_encodings(self.after))
 
 
 def text_of(subject: Subject, toolchain: Toolchain) -> str | bytes:

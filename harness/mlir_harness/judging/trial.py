@@ -1,6 +1,5 @@
 """One subject on its way from transformed IR to a verdict."""
 
-import re
 from functools import cached_property
 
 from mlir_harness.errors import Unsupported
@@ -8,7 +7,7 @@ from mlir_harness.execution.call import Runs
 from mlir_harness.execution.link import Unit
 from mlir_harness.execution.signature import Signature
 from mlir_harness.ir.module import Function, Module
-from mlir_harness.ir.printed import Printed, symbol_of
+from mlir_harness.ir.printed import Printed, has_encodings, symbol_of
 from mlir_harness.judging.compare import memory_faults, wrong_results
 from mlir_harness.judging.destinations import may_be_overwritten
 from mlir_harness.judging.encodings import dropped_encoding
@@ -17,8 +16,6 @@ from mlir_harness.judging.passes import Transformed
 from mlir_harness.judging.verdict import Finding, Verdict
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.toolchains.base import Toolchain
-
-_ENCODED = re.compile(r"tensor<[^<>,]*, ")
 
 
 class Trial:
@@ -36,7 +33,7 @@ class Trial:
 
     @cached_property
     def _is_encoded(self) -> bool:
-        return bool(_ENCODED.search(self._generic_before))
+        return has_encodings(self._generic_before)
 
     @property
     def _generic_before(self) -> str:

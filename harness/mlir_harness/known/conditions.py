@@ -12,7 +12,6 @@ from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.expressions import evaluate
 from mlir_harness.program.graph import Node, Value, substituted
 from mlir_harness.subjects.subject import Subject
-from mlir_reference.dtypes import Array
 from mlir_reference.tensor import Tensor
 
 
@@ -29,6 +28,7 @@ class Condition:
     ir: str = ""
     when: str = ""
     elements: str = ""
+    instead: str = ""
 
     def holds(self, subject: Subject, finding: Finding) -> bool:
         """All but `elements`, which only the entries that hold can settle together."""
@@ -42,7 +42,7 @@ class Condition:
             written = subject.written
             if not (written and re.search(self.ir, written.function.module.text, re.DOTALL)):
                 return False
-        if self.types or self.when or self.elements:
+        if self.types or self.when or self.elements or self.instead:
             return any(self.nodes(subject))
         return not self.ops or any(map(self._names, subject.op_names))
 
@@ -52,10 +52,14 @@ class Condition:
             if named and (not self.when or np.any(self._evaluated(self.when, node, subject))):
                 yield node
 
-    def marked(self, node: Node, subject: Subject) -> Array:
-        """The elements of the node's result that may be wrong."""
-        mask = self._evaluated(self.elements, node, subject) if self.elements else True
-        return np.broadcast_to(np.asarray(mask, bool), node.results[0].shape)
+    def loosened(self, result: Tensor, node: Node, subject: Subject) -> Tensor:
+        """A result of the node, with the answers that the bug gives allowed as well."""
+        given = self._evaluated(self.elements, node, subject) if self.elements else True
+        marked = np.broadcast_to(np.asarray(given, bool), result.shape)
+        if not self.instead:
+            return result.released(marked)
+        numbers = np.where(marked, self._evaluated(self.instead, node, subject), result.value)
+        return result.union(Tensor.exactly(numbers, result.dtype))
 
     def _names(self, op: str) -> bool:
         return not self.ops or op in self.ops
@@ -95,9 +99,18 @@ class _Names(dict[str, Any]):
             }
             | {"result": declared.shape},
             constant=[name for name, item in node.arguments.items() if _is_constant(item)],
-            producers=[value.node.op.name for value in data],
             opt_level=subject.options.opt_level,
         )
+        self._node, self._subject = node, subject
+
+    def __missing__(self, name: str) -> Any:
+        # Only on demand, since each producer has producers of its own.
+        if name != "producer":
+            raise KeyError(name)
+        return {
+            operand: substituted(item, lambda value: _Names(value.node, self._subject))
+            for operand, item in self._node.arguments.items()
+        }
 
 
 def _plain(item: Any) -> Any:

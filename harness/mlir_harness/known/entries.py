@@ -127,7 +127,7 @@ def _witness(table: Table) -> Source:
 def _condition(table: Table, verdicts: tuple[str, ...]) -> Condition:
     if not verdicts or set(verdicts) - {*FAULTS, *_REFUSALS}:
         raise table.error(f"verdicts must be some of {', '.join(FAULTS)}")
-    patterns, expressions = ("passes", "message", "ir"), ("when", "elements")
+    patterns, expressions = ("passes", "message", "ir"), ("when", "elements", "instead")
     texts = {key: table.optional(key, str) or "" for key in patterns + expressions}
     for key, text in texts.items():
         try:

@@ -3,15 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from mlir_harness.judging.compare import admitted
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.conditions import Condition
 from mlir_harness.known.entries import KnownBug
 from mlir_harness.program.graph import Arguments, Node, Value
 from mlir_harness.subjects.subject import Subject
-from mlir_reference.dtypes import Array
 from mlir_reference.errors import InvalidInput, NotModelled
 from mlir_reference.tensor import Tensor
 
@@ -38,18 +35,18 @@ def _explain(subject: Subject, finding: Finding, matches: Sequence[Match]) -> bo
     """Whether the results are legal once the entries' elements may be anything."""
     if not (matches and subject.program and finding.comparison):
         return False
-    masks: dict[Node, list[Array]] = defaultdict(list)
+    conditions: dict[Node, list[Condition]] = defaultdict(list)
     for _, condition in matches:
         for node in condition.nodes(subject):
-            masks[node].append(condition.marked(node, subject))
+            conditions[node].append(condition)
     changed: set[Node] = set()
 
     def release(node: Node, arguments: Arguments) -> Sequence[Value]:
         results = node.results
         if any(operand.node in changed for operand in node.operands):
             results = _evaluated(node, arguments)
-        if node in masks:
-            results = tuple(result.released(np.any(masks[node], axis=0)) for result in results)
+        for condition in conditions[node]:
+            results = tuple(condition.loosened(result, node, subject) for result in results)
         if results is not node.results:
             changed.add(node)
         return Node(node.op, arguments, results, node.types).values

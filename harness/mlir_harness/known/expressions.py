@@ -22,6 +22,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": np.min,
     "shape": np.shape,
     "signbit": np.signbit,
+    "where": np.where,
 }
 
 # simpleeval's own guards on these take an array for a long string or a single number.
