@@ -18,6 +18,14 @@ def test_elementwise_keeps_the_encoding(check):
     check(tosa.sub(x, y))
 
 
+def test_collapse_keeps_the_encoding(check):
+    """https://github.com/llvm/llvm-project/pull/173720"""
+    from mlir_cases.modules import flattened_difference
+
+    x, y = np.int32([[5, -1, 8], [0, 13, 2]]), np.int32([[7, 4, -3], [9, 1, 2]])
+    check(flattened_difference(x.shape, "tag"), [x, y], x - y, passes="transform-interpreter")
+
+
 def test_concat_writes_every_element(check):
     """https://reviews.llvm.org/D101848"""
     top = argument([[1, 2, 3]], F32)

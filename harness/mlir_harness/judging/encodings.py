@@ -19,17 +19,21 @@ Mark = tuple[str, str]
 """An encoding and an element type."""
 
 
-def dropped_encoding(before: Function, after: Function) -> str | None:
+def dropped_encodings(before: Function, after: Function) -> list[str]:
+    """The first loss at each kind of op, so that a known one hides no other."""
     excused = {mark for op in before.operations for mark in _excused_by(op)}
+    losses: dict[str, str] = {}
     for op in after.operations:
-        if _has_rule(op) and (lost := _crossed(op) - excused):
-            operands = ", ".join(str(value.type) for value in op.operands if _is_tensor(value.type))
-            results = ", ".join(str(value.type) for value in op.results)
-            return f"{min(lost)[0]} is lost at {op.name}: ({operands}) -> {results}"
+        if op.name not in losses and (lost := _crossed(op) - excused) and _has_rule(op):
+            operands, results = (", ".join(map(str, _types(v))) for v in (op.operands, op.results))
+            losses[op.name] = f"{min(lost)[0]} is lost at {op.name}: ({operands}) -> {results}"
+    if len(losses) > 1:
+        # The cast only puts back what another op lost.
+        losses.pop("tensor.cast", None)
     for old, new in zip(_signature(before), _signature(after), strict=False):
         if _is_tensor(new) and (lost := _marks([old]) - _marks([new]) - excused):
-            return f"{min(lost)[0]} is lost in the signature: {old} became {new}"
-    return None
+            losses.setdefault("", f"{min(lost)[0]} is lost in the signature: {old} became {new}")
+    return list(losses.values())
 
 
 def _excused_by(op: Any) -> Iterator[Mark]:

@@ -10,7 +10,7 @@ from mlir_harness.ir.module import Function, Module
 from mlir_harness.ir.printed import Printed, has_encodings, symbol_of
 from mlir_harness.judging.compare import memory_faults, wrong_results
 from mlir_harness.judging.destinations import may_be_overwritten
-from mlir_harness.judging.encodings import dropped_encoding
+from mlir_harness.judging.encodings import dropped_encodings
 from mlir_harness.judging.oracles import Oracle, given_oracle
 from mlir_harness.judging.passes import Transformed
 from mlir_harness.judging.verdict import Finding, Verdict
@@ -60,8 +60,8 @@ class Trial:
     def inspect_structure(self) -> None:
         if self.after is None:
             return
-        if self._is_encoded and (loss := dropped_encoding(self._before, self.after)):
-            self.findings.append(Finding("encoding-dropped", loss, "passes"))
+        losses = dropped_encodings(self._before, self.after) if self._is_encoded else []
+        self.findings += [Finding("encoding-dropped", loss, "passes") for loss in losses]
         left = {op.name for op in self.after.operations}
         if unfolded := [name for name in self.subject.options.folds if name in left]:
             detail = f"{', '.join(unfolded)} is still there after the passes"
