@@ -68,6 +68,12 @@ def _execute(trials: Sequence[Trial], opt_level: int, toolchain: Toolchain) -> N
             trial.oracle = baseline_oracle(trial.subject, baseline)
     batches = Batches(opt_level, toolchain)
     found = batches.findings(list(owners), lambda unit, runs: owners[unit].assess(unit, runs))
+    refused = [
+        trial
+        for unit, trial in owners.items()
+        if trial.subject.program is None and any(one.kind == "compile-error" for one in found[unit])
+    ]
+    baselines |= _baselines([trial for trial in refused if trial not in baselines], toolchain)
     for unit, trial in owners.items():
         trial.findings += [_fair(finding, trial, baselines.get(trial)) for finding in found[unit]]
         if trial.oracle is None and not found[unit]:
@@ -100,7 +106,7 @@ def _fair(finding: Finding, trial: Trial, baseline: Outcome | None) -> Finding:
     )
     if foreign := ", ".join(sorted(dialects - LOWERED_DIALECTS)):
         return Finding("unsupported", f"the standard lowering has no passes for {foreign}")
-    if trial.oracle is None and (baseline is None or isinstance(baseline, Finding)):
+    if trial.subject.program is None and isinstance(baseline, Finding):
         return Finding("unsupported", f"it cannot be lowered: {finding.detail}")
     return finding
 

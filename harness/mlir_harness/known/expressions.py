@@ -25,6 +25,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "where": np.where,
 }
 
+_ATTRIBUTES = {"name", "bits", "min", "max", "is_float", "tiny", "epsilon"}
+
 # simpleeval's own guards on these take an array for a long string or a single number.
 _OPERATORS = DEFAULT_OPERATORS | {
     ast.Add: np.add,
@@ -38,7 +40,14 @@ _OPERATORS = DEFAULT_OPERATORS | {
 
 @functools.cache
 def parsed(expression: str) -> ast.expr:
-    return ast.parse(f"({expression})", mode="eval").body
+    """Raises `SyntaxError`. An array's methods can write files, so none is in reach."""
+    tree = ast.parse(f"({expression})", mode="eval").body
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and node.attr not in _ATTRIBUTES:
+            raise SyntaxError(f".{node.attr} is not allowed")
+        if isinstance(node, ast.Call) and ast.unparse(node.func) not in FUNCTIONS:
+            raise SyntaxError(f"{ast.unparse(node.func)} is not a function that it can call")
+    return tree
 
 
 def evaluate(expression: str, names: Mapping[str, Any]) -> Any:

@@ -87,8 +87,8 @@ class Summary:
         for name, recorded in sorted(self._fixed.items()):
             if not recorded:
                 lines.append(f"{name} is fixed in this toolchain, which its entry does not say yet")
-        if recorded := sum(self._fixed.values()):
-            lines.append(f"Known bugs that are fixed in this toolchain, as on record: {recorded}")
+        if expected := sum(self._fixed.values()):
+            lines.append(f"Known bugs that are fixed in this toolchain, as on record: {expected}")
         return lines
 
     def _unsupported(self) -> list[str]:

@@ -1,0 +1,3 @@
+"""Shared by `cases` and `tests`. The `check` fixture comes from the installed plugin."""
+
+pytest_plugins = ["pytester"]
