@@ -83,11 +83,3 @@ def memory_faults(
                 detail = f"it overwrote argument {index}, which is no op's destination"
                 return [Finding("wrong-result", detail, "running")]
     return []
-
-
-def admitted(allowed: Sequence[Tensor], runs: Runs) -> bool:
-    return all(
-        got.shape == wanted.shape and wanted.admits(got).all()
-        for run in runs
-        for wanted, got in zip(allowed, run.results, strict=True)
-    )

@@ -12,6 +12,7 @@ from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.expressions import evaluate
 from mlir_harness.program.graph import Node, Value, substituted
 from mlir_harness.subjects.subject import Subject
+from mlir_harness.toolchains.identity import Identity
 from mlir_reference.tensor import Tensor
 
 
@@ -21,6 +22,7 @@ class Condition:
 
     origin: str
     verdicts: tuple[str, ...]
+    before: Identity | None = None
     ops: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     passes: str = ""
@@ -30,13 +32,11 @@ class Condition:
     elements: str = ""
     instead: str = ""
 
-    def holds(self, subject: Subject, finding: Finding) -> bool:
+    def holds(self, subject: Subject, finding: Finding, llvm: Identity) -> bool:
         """All but `elements`, which only the entries that hold can settle together."""
-        if not (
-            finding.kind in self.verdicts
-            and re.search(self.message, finding.detail, re.DOTALL)
-            and re.search(self.passes, subject.options.passes)
-        ):
+        if not self._describes(finding) or not re.search(self.passes, subject.options.passes):
+            return False
+        if self.before and not llvm.predates(self.before):
             return False
         if self.ir:
             written = subject.written
@@ -46,20 +46,31 @@ class Condition:
             return any(self.nodes(subject))
         return not self.ops or any(map(self._names, subject.op_names))
 
+    def _describes(self, finding: Finding) -> bool:
+        # A build with assertions aborts where another makes invalid IR or faults.
+        if finding.kind == "crash" and "Assertion" in finding.detail and self.when:
+            return bool({"crash", "invalid-ir"}.intersection(self.verdicts))
+        said = re.search(self.message, finding.detail, re.DOTALL)
+        return finding.kind in self.verdicts and bool(said)
+
     def nodes(self, subject: Subject) -> Iterator[Node]:
         for node in subject.program.operations if subject.program else ():
             named = self._names(node.op.name) and self._has_type(node)
             if named and (not self.when or np.any(self._evaluated(self.when, node, subject))):
                 yield node
 
-    def loosened(self, result: Tensor, node: Node, subject: Subject) -> Tensor:
-        """A result of the node, with the answers that the bug gives allowed as well."""
+    def as_the_bug_has_it(self, result: Tensor, node: Node, subject: Subject) -> Tensor:
+        """A result of the node, with the marked elements as the bug leaves them."""
         given = self._evaluated(self.elements, node, subject) if self.elements else True
         marked = np.broadcast_to(np.asarray(given, bool), result.shape)
         if not self.instead:
             return result.released(marked)
         numbers = np.where(marked, self._evaluated(self.instead, node, subject), result.value)
-        return result.union(Tensor.exactly(numbers, result.dtype))
+        other_zeros = np.where(numbers == 0, -numbers, numbers)
+        wrong = Tensor.exactly(numbers, result.dtype).union(
+            Tensor.exactly(other_zeros, result.dtype)
+        )
+        return wrong.where(marked, result)
 
     def _names(self, op: str) -> bool:
         return not self.ops or op in self.ops
@@ -93,6 +104,7 @@ class _Names(dict[str, Any]):
             dynamic=any(one.dynamic for one in types),
             dynamic_result=bool(declared.dynamic),
             encoded=any(one.encoding for one in types),
+            encoded_result=bool(declared.encoding),
             declared={
                 name: substituted(node.arguments[name], lambda value: value.type.shape)
                 for name in node.op.operand_forms

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from packaging.version import InvalidVersion
-
 from mlir_harness.errors import UsageError
 from mlir_harness.judging.verdict import FAULTS
 from mlir_harness.known.conditions import Condition
@@ -38,7 +36,6 @@ class KnownBug:
 @dataclass(frozen=True, eq=False)
 class Refusal:
     reason: str
-    before: Identity | None
     condition: Condition
 
 
@@ -62,11 +59,7 @@ def read_refusals() -> list[Refusal]:
     refusals = []
     for table in _tables(suite_folder() / "unsupported.toml", "refusal"):
         with table:
-            before = table.optional("before", str)
-            condition = _condition(table, _REFUSALS)
-            refusals.append(
-                Refusal(table.get("reason", str), Identity(before) if before else None, condition)
-            )
+            refusals.append(Refusal(table.get("reason", str), _condition(table, _REFUSALS)))
     return refusals
 
 
@@ -93,24 +86,24 @@ def _bug(table: Table) -> KnownBug:
             table.optional("link", str),
             " ".join((table.optional("cause", str) or "").split()),
             table.list("releases", int),
-            _identity(fixed) if fixed else None,
+            _fix(fixed) if fixed else None,
             tuple(conditions),
             _witness(table.table("witness")),
         )
 
 
-def _identity(table: Table) -> Identity:
+def _fix(table: Table) -> Identity:
     with table:
-        identity = Identity(
-            table.get("version", str),
-            table.optional("commit", str),
-            table.optional("date", datetime.date),
+        version = _release(table, table.get("version", str)).version
+        return Identity(
+            version, table.optional("commit", str), table.optional("date", datetime.date)
         )
-        try:
-            identity.order  # noqa: B018
-        except InvalidVersion:
-            raise table.error(f"{identity.version!r} is not a version of LLVM") from None
-        return identity
+
+
+def _release(table: Table, version: str) -> Identity:
+    if not re.fullmatch(r"\d+(\.\d+){0,2}(git)?", version):
+        raise table.error(f"{version!r} is not a version of LLVM")
+    return Identity(version)
 
 
 def _witness(table: Table) -> Source:
@@ -137,4 +130,6 @@ def _condition(table: Table, verdicts: tuple[str, ...]) -> Condition:
     ops = table.list("ops", str)
     if not (ops or texts["message"]):
         raise table.error("it needs ops or a message, or it would match every failure")
-    return Condition(table.origin, verdicts, ops, table.list("types", str), **texts)
+    version = table.optional("before", str)
+    before = _release(table, version) if version else None
+    return Condition(table.origin, verdicts, before, ops, table.list("types", str), **texts)

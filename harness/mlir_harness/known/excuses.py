@@ -1,9 +1,9 @@
 """Which entries account for a fault, in full."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mlir_harness.judging.compare import admitted
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.conditions import Condition
 from mlir_harness.known.entries import KnownBug
@@ -32,7 +32,7 @@ def accounting_for(subject: Subject, finding: Finding, matches: Sequence[Match])
 
 
 def _explain(subject: Subject, finding: Finding, matches: Sequence[Match]) -> bool:
-    """Whether the results are legal once the entries' elements may be anything."""
+    """Whether each element is either legal, or what one of these bugs makes of it."""
     if not (matches and subject.program and finding.comparison):
         return False
     conditions: dict[Node, list[Condition]] = defaultdict(list)
@@ -40,19 +40,27 @@ def _explain(subject: Subject, finding: Finding, matches: Sequence[Match]) -> bo
         for node in condition.nodes(subject):
             conditions[node].append(condition)
     changed: set[Node] = set()
+    answers: dict[Value, list[Tensor]] = {}
 
-    def release(node: Node, arguments: Arguments) -> Sequence[Value]:
+    def loosen(node: Node, arguments: Arguments) -> Sequence[Value]:
         results = node.results
         if any(operand.node in changed for operand in node.operands):
             results = _evaluated(node, arguments)
-        for condition in conditions[node]:
-            results = tuple(condition.loosened(result, node, subject) for result in results)
-        if results is not node.results:
+        if conditions[node] or results is not node.results:
             changed.add(node)
-        return Node(node.op, arguments, results, node.types).values
+        for value, result in zip(node.values, results, strict=True):
+            wrong = (one.as_the_bug_has_it(result, node, subject) for one in conditions[node])
+            answers[value] = [result, *wrong]
+        # A later op can take only one interval, so it gets what lies between as well.
+        hulls = tuple(functools.reduce(Tensor.union, answers[value]) for value in node.values)
+        return Node(node.op, arguments, hulls, node.types).values
 
-    outputs = subject.program.rewritten(release).outputs
-    return admitted([value.reference for value in outputs], tuple(finding.comparison.runs))
+    subject.program.rewritten(loosen)
+    return all(
+        shape == output.shape and np.any([one.admits(got) for one in answers[output]], axis=0).all()
+        for run in finding.comparison.runs
+        for output, shape, got in zip(subject.program.outputs, run.shapes, run.results, strict=True)
+    )
 
 
 def _evaluated(node: Node, arguments: Arguments) -> tuple[Tensor, ...]:

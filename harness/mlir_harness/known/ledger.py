@@ -45,13 +45,14 @@ class Ledger:
 
     def _noted(self, subject: Subject, finding: Finding) -> Finding:
         for refusal in read_refusals():
-            listed = refusal.before is None or self.toolchain.identity.predates(refusal.before)
-            if listed and refusal.condition.holds(subject, finding):
+            if refusal.condition.holds(subject, finding, self.toolchain.identity):
                 return Finding("unsupported", refusal.reason)
         if not self.use_bugs or finding.kind not in FAULTS:
             return finding
         possible = [bug for bug in self.bugs.values() if not self._is_past_the_fix(bug)]
-        matches = [match for match in _matches(possible, subject, finding) if self._has(match[0])]
+        matches = [
+            match for match in self._matches(possible, subject, finding) if self._has(match[0])
+        ]
         names = (bug.name for bug in accounting_for(subject, finding, matches))
         return replace(finding, known_bugs=tuple(names))
 
@@ -74,7 +75,7 @@ class Ledger:
         (verdict,) = judge([bug.witness], self.toolchain)
         if verdict.subject is None and verdict.kind == "invalid-input":
             raise UsageError(f"the witness of {bug.name} is not valid: {verdict.chief.detail}")
-        if _accounting([bug], verdict):
+        if self._accounting([bug], verdict):
             return "present"
         kinds = {kind for condition in bug.conditions for kind in condition.verdicts}
         settled = verdict.oracle and not any(fault.kind in kinds for fault in verdict.faults)
@@ -88,16 +89,16 @@ class Ledger:
     def regressions(self, verdict: Verdict) -> list[KnownBug]:
         """The bugs that account for the verdict although they should be fixed here."""
         gone = [bug for bug in self.bugs.values() if self.use_bugs and self._is_past_the_fix(bug)]
-        return [bug for bug in _accounting(gone, verdict) if self.status(bug) == "present"]
+        return [bug for bug in self._accounting(gone, verdict) if self.status(bug) == "present"]
 
+    def _accounting(self, bugs: Sequence[KnownBug], verdict: Verdict) -> list[KnownBug]:
+        subject = verdict.subject
+        if subject is None:
+            return []
+        matched = ((fault, self._matches(bugs, subject, fault)) for fault in verdict.faults)
+        return list({bug: None for pair in matched for bug in accounting_for(subject, *pair)})
 
-def _accounting(bugs: Sequence[KnownBug], verdict: Verdict) -> list[KnownBug]:
-    subject = verdict.subject
-    if subject is None:
-        return []
-    found = (accounting_for(subject, one, _matches(bugs, subject, one)) for one in verdict.faults)
-    return list(dict.fromkeys(bug for some in found for bug in some))
-
-
-def _matches(bugs: Sequence[KnownBug], subject: Subject, finding: Finding) -> list[Match]:
-    return [(bug, one) for bug in bugs for one in bug.conditions if one.holds(subject, finding)]
+    def _matches(self, bugs: Sequence[KnownBug], subject: Subject, finding: Finding) -> list[Match]:
+        llvm = self.toolchain.identity
+        pairs = ((bug, condition) for bug in bugs for condition in bug.conditions)
+        return [pair for pair in pairs if pair[1].holds(subject, finding, llvm)]
