@@ -4,6 +4,8 @@ import functools
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.conditions import Condition
 from mlir_harness.known.entries import KnownBug

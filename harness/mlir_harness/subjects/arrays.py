@@ -33,7 +33,10 @@ def fitted(given: Sequence[ArrayLike], types: Sequence[ValueType], role: str) ->
 def _typed(item: ArrayLike, declared: ValueType) -> Array:
     if isinstance(item, np.ndarray | np.generic):
         return np.asarray(item)
-    return Tensor.exactly(item, declared.dtype).to_array()
+    try:
+        return Tensor.exactly(item, declared.dtype).to_array()
+    except (TypeError, ValueError) as error:
+        raise InvalidInput(f"{item!r:.60} is no array of {declared.dtype}: {error}") from None
 
 
 def _fits(array: Array, declared: ValueType) -> bool:
