@@ -11,7 +11,7 @@ from mlir_harness.program.graph import Program
 from mlir_harness.subjects.source import Source
 from mlir_harness.subjects.subject import Options, Subject
 from mlir_harness.toolchains.bindings import Bindings
-from mlir_harness.toolchains.locate import BUNDLED
+from mlir_harness.toolchains.environment import BUNDLED
 
 
 class Faulty(Bindings):

@@ -16,7 +16,7 @@ from mlir_cases.parameters import (
 )
 from mlir_harness import I32, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 every_op_and_type = pytest.mark.parametrize(("op", "dtype"), on_every_type(BINARY_OPS), ids=label)
 
 
@@ -25,6 +25,7 @@ def splat(number, dtype, shape=(2, 3)):
 
 
 @every_op_and_type
+@pytest.mark.axes
 def test_edge_values(check, op, dtype):
     x, y = defined_only(op, dtype, *all_pairs(edge_values(dtype), edge_values(dtype)))
     check(getattr(tosa, op)(argument(x, dtype), argument(y, dtype)))
@@ -119,6 +120,7 @@ def test_rounding_shift_by_every_amount(check, dtype):
 
 @pytest.mark.parametrize("amount", [0, 1, 7])
 @pytest.mark.parametrize("dtype", INTEGERS, ids=label)
+@pytest.mark.axes
 def test_rounding_shift_by_a_splat(check, dtype, amount):
     x = argument(edge_values(dtype), dtype)
     check(tosa.arithmetic_right_shift(x, splat(amount, dtype, x.shape), round=True))

@@ -7,7 +7,7 @@ from mlir_cases.inputs import edge_values, random_values, splat_values
 from mlir_cases.parameters import FLOATS, INTEGERS, RANKS, SHAPE_OF_RANK, in_turn, label
 from mlir_harness import BF16, F16, F32, I1, I8, I16, I32, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 every_cast = pytest.mark.parametrize(("source", "target"), tosa.cast.types, ids=label)
 
 
@@ -34,6 +34,7 @@ def hard_to_convert(source, target):
 
 
 @every_cast
+@pytest.mark.axes
 def test_edge_and_random_values(check, source, target):
     numbers = [edge_values(source), hard_to_convert(source, target), random_values(source, (60,))]
     check(tosa.cast(argument(castable(np.concatenate(numbers), target), source), target))

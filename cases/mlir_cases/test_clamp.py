@@ -7,7 +7,7 @@ from mlir_cases.inputs import edge_values, random_values, splat_values
 from mlir_cases.parameters import FLOATS, RANKS, SHAPE_OF_RANK, in_turn, input_types, label
 from mlir_harness import F32, I8, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 TYPES = input_types("clamp")
 
 
@@ -36,6 +36,7 @@ def test_nan_mode(check, dtype, low, high, nan_mode):
 
 
 @pytest.mark.parametrize("dtype", TYPES, ids=label)
+@pytest.mark.axes
 def test_splats(check, dtype):
     check([tosa.clamp(constant(np.full((2, 3), n), dtype), -2, 2) for n in splat_values(dtype)])
 

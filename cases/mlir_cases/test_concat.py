@@ -7,7 +7,7 @@ from mlir_cases.inputs import distinct_values, edge_values
 from mlir_cases.parameters import ALL_TYPES, RANKS, SHAPE_OF_RANK, in_turn, label
 from mlir_harness import F32, I32, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 every_type = pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
 
 
@@ -36,6 +36,7 @@ def test_input_count(check, dtype, count, axis):
 
 
 @every_type
+@pytest.mark.axes
 def test_edge_values(check, dtype):
     numbers = edge_values(dtype)[:, None]
     check(tosa.concat([argument(numbers, dtype), argument(numbers[::-1], dtype)], 1))
@@ -75,5 +76,6 @@ def test_splats(check, dtype):
 
 
 @every_type
+@pytest.mark.axes
 def test_identity(check, dtype):
     check(tosa.identity(argument(edge_values(dtype), dtype)))

@@ -7,7 +7,7 @@ from mlir_cases.inputs import edge_values, every_value, random_values
 from mlir_cases.parameters import INTEGERS, RANKS, SHAPE_OF_RANK, in_turn, label
 from mlir_harness import I8, I16, I32, I48, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 NARROW_TYPES = [(source, target) for source, target in tosa.rescale.types if source is not I48]
 
 
@@ -37,6 +37,7 @@ def test_16_bit_multiplier(check, source, target):
 
 @pytest.mark.parametrize("rounding", ["single", "double"])
 @pytest.mark.parametrize("shift", [31, 32, 33])
+@pytest.mark.axes
 def test_ties(check, shift, rounding):
     check(tosa.rescale(argument(np.arange(-20, 21), I32), I32, 2**30, shift, rounding=rounding))
 

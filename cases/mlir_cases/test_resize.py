@@ -7,7 +7,7 @@ from mlir_cases.inputs import contrasting_image
 from mlir_cases.parameters import FLOATS, label
 from mlir_harness import align_corners, argument, asymmetric, constant, half_pixel, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 MODES = ["nearest", "bilinear"]
 TYPES = list(dict.fromkeys(dtype for dtype, _ in tosa.resize.types))
 every_mode_and_type = pytest.mark.parametrize(
@@ -55,6 +55,7 @@ def test_framework_mode(check, mode, dtype, sampling):
 
 
 @every_mode_and_type
+@pytest.mark.axes
 def test_splat(check, mode, dtype):
     check(tosa.resize(constant(np.full((1, 2, 3, 2), -77), dtype), mode, (2, 1, 3, 1)))
 

@@ -14,7 +14,7 @@ from mlir_cases.parameters import (
 )
 from mlir_harness import F32, I1, I32, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 
 
 def condition(shape):
@@ -27,6 +27,7 @@ def branches(dtype, x_shape, y_shape):
 
 
 @pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
+@pytest.mark.axes
 def test_edge_values(check, dtype):
     numbers = edge_values(dtype)[None, :]
     x, y = argument(numbers, dtype), argument(np.roll(numbers, 1), dtype)

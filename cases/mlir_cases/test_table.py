@@ -7,7 +7,7 @@ from mlir_cases.inputs import edge_values, every_value, random_values, seeded, s
 from mlir_cases.parameters import RANKS, SHAPE_OF_RANK, in_turn, label
 from mlir_harness import I8, I16, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 
 
 def entries(dtype):
@@ -17,11 +17,13 @@ def entries(dtype):
     return constant(random_values(I16, (513,)) // 2, I16)
 
 
+@pytest.mark.axes
 def test_every_i8(check):
     check(tosa.table(argument(every_value(I8), I8), entries(I8)))
 
 
 @pytest.mark.parametrize("contents", ["random", "steepest", "full_range"])
+@pytest.mark.axes
 def test_i16_interpolation(check, contents):
     table = {
         "random": entries(I16),

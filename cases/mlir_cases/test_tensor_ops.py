@@ -9,7 +9,7 @@ from mlir_cases.inputs import distinct_values
 from mlir_cases.parameters import ALL_TYPES, RANKS, SHAPE_OF_RANK, in_turn, label
 from mlir_harness import F32, I32, argument, constant, tensor
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 every_small_shape = pytest.mark.parametrize(
     ("dtype", "shape"),
     in_turn(ALL_TYPES[::-1], [(), (1,), (4,), (2, 3), (3, 2), (2, 3, 2), (2, 1, 2, 2)]),
@@ -50,6 +50,7 @@ def first_middle_and_last(x):
 
 
 @pytest.mark.parametrize(("dtype", "rank"), in_turn(ALL_TYPES[::-1], RANKS), ids=label)
+@pytest.mark.axes
 def test_extract(check, dtype, rank):
     check(first_middle_and_last(data(dtype, SHAPE_OF_RANK[rank])))
 
@@ -60,6 +61,7 @@ def test_extract_from_a_splat(check, dtype):
 
 
 @every_small_shape
+@pytest.mark.axes
 def test_from_elements(check, dtype, shape):
     check(tensor.from_elements(scalars(dtype, math.prod(shape)), shape))
 
@@ -77,12 +79,14 @@ def test_extract_of_from_elements_folds(check, dtype, shape):
 
 
 @every_reshape
+@pytest.mark.axes
 def test_collapse_shape(check, dtype, reshape):
     shape, groups = RESHAPES[reshape]
     check(tensor.collapse_shape(data(dtype, shape), groups))
 
 
 @every_reshape
+@pytest.mark.axes
 def test_expand_shape(check, dtype, reshape):
     shape, groups = RESHAPES[reshape]
     check(tensor.expand_shape(data(dtype, collapsed(shape, groups)), groups, shape))

@@ -15,11 +15,12 @@ from mlir_cases.parameters import (
 )
 from mlir_harness import I8, I32, argument, constant, tosa
 
-pytestmark = pytest.mark.axes
+pytestmark = pytest.mark.axes(light=True)
 every_op_and_type = pytest.mark.parametrize(("op", "dtype"), on_every_type(UNARY_OPS), ids=label)
 
 
 @every_op_and_type
+@pytest.mark.axes
 def test_edge_and_random_values(check, op, dtype):
     (edges,) = defined_only(op, dtype, edge_values(dtype))
     (ordinary,) = random_operands(op, dtype, (100,))

@@ -9,6 +9,7 @@ from mlir_harness.errors import UsageError
 
 _COMMANDS = {
     "run": "Run the shipped suite.",
+    "toolchains": "List, install or remove LLVMs.",
 }
 
 

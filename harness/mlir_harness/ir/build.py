@@ -1,6 +1,7 @@
 """Makes a program into IR with the bindings' builders."""
 
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -39,6 +40,22 @@ def build(program: Program, speller: Speller) -> str:
         _fill(function.regions[0], program, "func.return", speller)
         text = module.operation.get_asm(use_local_scope=True, assume_verified=True)
         return with_listed_booleans(text)
+
+
+def with_script(module: str, script: str) -> str:
+    """Adds the body of a transform script, in which `%root` is the module."""
+    if not script:
+        return module
+    body = textwrap.indent(textwrap.dedent(script).strip(), " " * 6)
+    opened = module.rstrip().removesuffix("}")
+    return f"""{opened}  module attributes {{transform.with_named_sequence}} {{
+    transform.named_sequence @__transform_main(%root: !transform.any_op {{transform.readonly}}) {{
+{body}
+      transform.yield
+    }}
+  }}
+}}
+"""
 
 
 def _fill(region: Any, program: Program, terminator: str, speller: Speller) -> None:

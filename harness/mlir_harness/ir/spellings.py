@@ -11,18 +11,18 @@ from mlir_harness.program.forms import Inexpressible, Operands
 from mlir_harness.program.graph import Program
 from mlir_harness.program.leaves import CONST_SHAPE, TOSA_CONST, argument
 from mlir_harness.program.op import Op, Spelling
-from mlir_harness.toolchains.base import Toolchain
+from mlir_harness.toolchains.base import PassRunner
 from mlir_reference.dtypes import I1, I32, INDEX
 
 
 class Spellings:
-    def __init__(self, toolchain: Toolchain) -> None:
-        self._toolchain = toolchain
+    def __init__(self, runner: PassRunner) -> None:
+        self._runner = runner
         self._found: dict[Op, Spelling | None] = {}
 
     @classmethod
-    def of(cls, toolchain: Toolchain) -> "Spellings":
-        return toolchain.probed("spellings", lambda: cls(toolchain))
+    def of(cls, runner: PassRunner) -> "Spellings":
+        return runner.probed("spellings", lambda: cls(runner))
 
     def __call__(self, op: Op) -> Spelling:
         if len(op.spellings) == 1:
@@ -48,7 +48,7 @@ class Spellings:
             for spelling in op.spellings
             if (text := self._trial(op, spelling))
         ]
-        printed = self._toolchain.accepted([text for *_, text in trials])
+        printed = self._runner.accepted([text for *_, text in trials])
         for (op, spelling, _), text in zip(trials, printed, strict=True):
             if text and all(_is_property(form.inherent, text) for form in spelling):
                 self._found.setdefault(op, spelling)

@@ -78,7 +78,7 @@ class Batches:
     def _not_lowered(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
         """Lowers each unit alone. That names every culprit at once, and needs no JIT."""
         modules = [str(unit.module) for unit in units]
-        lowering = standard_lowering(self._toolchain, "".join(modules))
+        lowering = ",".join(standard_lowering(self._toolchain, "".join(modules)))
         outputs = attempt_passes(modules, lowering, self._toolchain, "lowering")
         refused: dict[Unit, Outcome] = {}
         for unit, output in zip(units, outputs, strict=True):

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 from mlir_harness.judging.verdict import Finding, Kind, Stage
-from mlir_harness.toolchains.base import Failure, Toolchain
+from mlir_harness.toolchains.base import Failure, PassRunner
 
 
 def attempt_passes(
-    modules: Sequence[str | bytes], pipeline: str, toolchain: Toolchain, stage: Stage
+    modules: Sequence[str | bytes], pipeline: str, runner: PassRunner, stage: Stage
 ) -> list[str | Finding]:
     """Each module after the passes, or what went wrong."""
-    outputs = toolchain.run_passes(modules, pipeline)
+    outputs = runner.run_passes(modules, pipeline)
     errors = [
         index
         for index, output in enumerate(outputs)
         if isinstance(output, Failure) and output.kind == "passes"
     ]
     # An error that needs the verifier is about what a pass made. Any other is the pass's refusal.
-    unverified = toolchain.run_passes([modules[index] for index in errors], pipeline, verify=False)
+    unverified = runner.run_passes([modules[index] for index in errors], pipeline, verify=False)
     refused = {
         index for index, again in zip(errors, unverified, strict=True) if again == outputs[index]
     }

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlir_harness.errors import Unsupported
 from mlir_harness.execution.link import Unit
 from mlir_harness.execution.lowering import LOWERED_DIALECTS
+from mlir_harness.ir.printed import without_encodings
 from mlir_harness.judging.batches import Batches, Outcome
 from mlir_harness.judging.failures import finding_of
 from mlir_harness.judging.intake import Case, admit
@@ -28,26 +29,46 @@ def judge(cases: Sequence[Case], toolchain: Toolchain) -> list[Verdict]:
 
 
 def _judge(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Verdict]:
-    outcomes = [
-        Trial(subject, outcome, toolchain) if isinstance(outcome, Transformed) else outcome
-        for subject, outcome in zip(subjects, transform(subjects, toolchain), strict=True)
-    ]
+    outcomes = _trials(subjects, toolchain)
     trials = [outcome for outcome in outcomes if isinstance(outcome, Trial)]
     _inspect([trial for trial in trials if trial.needs_structure], toolchain)
-    sound = [t for t in trials if not any(found.kind == "invalid-ir" for found in t.findings)]
+    sound = [trial for trial in trials if trial.generic != ""]
     for level in sorted({trial.subject.options.opt_level for trial in sound}):
         at_level = [trial for trial in sound if trial.subject.options.opt_level == level]
         _execute(at_level, level, toolchain)
-    return [
-        outcome.verdict if isinstance(outcome, Trial) else Verdict((outcome,), subject=subject)
-        for subject, outcome in zip(subjects, outcomes, strict=True)
-    ]
+    return [outcome.verdict if isinstance(outcome, Trial) else outcome for outcome in outcomes]
+
+
+def _trials(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Trial | Verdict]:
+    """An encoding that trips a pass must not hide wrong numbers, so that gets a second try."""
+    first = dict(zip(subjects, transform(subjects, toolchain.front), strict=True))
+    failed = [s for s, got in first.items() if isinstance(got, Finding) and got.stage == "passes"]
+    encoded = [subject for subject in failed if subject.is_encoded]
+    second = dict(zip(encoded, transform(encoded, toolchain.front, erased=True), strict=True))
+    outcomes: list[Trial | Verdict] = []
+    for subject in subjects:
+        attempts = [first[subject], *filter(None, [second.get(subject)])]
+        findings = {
+            (one.kind, _gist(one)): one for one in attempts[::-1] if isinstance(one, Finding)
+        }
+        if isinstance(attempts[-1], Transformed):
+            outcomes.append(Trial(subject, attempts[-1], toolchain, list(findings.values())))
+        else:
+            outcomes.append(Verdict(tuple(findings.values()), subject=subject))
+    return outcomes
+
+
+def _gist(finding: Finding) -> str:
+    return without_encodings(finding.detail.partition("\n")[0])
 
 
 def _inspect(trials: Sequence[Trial], toolchain: Toolchain) -> None:
-    printed = toolchain.run_passes([trial.transformed.after for trial in trials], "", generic=True)
+    printed = toolchain.front.run_passes(
+        [trial.transformed.after for trial in trials], "", generic=True
+    )
     for trial, generic in zip(trials, printed, strict=True):
         if isinstance(generic, Failure):
+            trial.generic = ""
             trial.findings.append(finding_of(generic, "passes"))
         else:
             trial.generic = generic
@@ -85,7 +106,7 @@ def _baselines(trials: Sequence[Trial], toolchain: Toolchain) -> dict[Trial, Out
     plain = [replace(t.subject, options=replace(t.subject.options, passes="")) for t in trials]
     units: dict[Trial, Unit] = {}
     baselines: dict[Trial, Outcome] = {}
-    for trial, outcome in zip(trials, transform(plain, toolchain), strict=True):
+    for trial, outcome in zip(trials, transform(plain, toolchain.front), strict=True):
         try:
             if isinstance(outcome, Finding):
                 baselines[trial] = outcome

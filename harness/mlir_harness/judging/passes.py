@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlir_harness.ir.build import build
+from mlir_harness.ir.build import build, with_script
 from mlir_harness.ir.printed import Printed, symbol_of, without_encodings
 from mlir_harness.ir.spellings import Spellings
 from mlir_harness.judging.failures import attempt_passes
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.program.forms import Inexpressible
 from mlir_harness.subjects.subject import Subject
-from mlir_harness.toolchains.base import Toolchain
+from mlir_harness.toolchains.base import PassRunner
 
 
 @dataclass(frozen=True, eq=False)
 class Transformed:
-    before: str | bytes
+    built: str
+    """The program in generic syntax, if the subject has no written module."""
     after: str
 
     @cached_property
@@ -26,58 +27,58 @@ class Transformed:
         return Printed.of(without_encodings(self.after))
 
 
-def text_of(subject: Subject, toolchain: Toolchain) -> str | bytes:
-    """Raises `Inexpressible` if the toolchain has no way to spell the program."""
-    if subject.written:
-        return subject.written.text
-    assert subject.program
-    return build(subject.program, Spellings.of(toolchain))
-
-
-def transform(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Transformed | Finding]:
-    built = (subject.program for subject in subjects if subject.program and not subject.written)
-    Spellings.of(toolchain).probe(node.op for program in built for node in program.nodes)
+def transform(
+    subjects: Sequence[Subject], runner: PassRunner, erased: bool = False
+) -> list[Transformed | Finding]:
+    """With `erased`, the modules go in without their encodings."""
+    programs = {one: one.program for one in subjects if one.program and not one.written}
+    spellings = Spellings.of(runner)
+    spellings.probe(node.op for program in programs.values() for node in program.nodes)
     outcomes: dict[Subject, Transformed | Finding] = {}
+    built: dict[Subject, str] = {}
     groups: dict[str, dict[str | bytes, list[Subject]]] = defaultdict(lambda: defaultdict(list))
     for subject in subjects:
         try:
-            groups[subject.options.passes][text_of(subject, toolchain)].append(subject)
+            built[subject] = "" if subject.written else build(programs[subject], spellings)
         except Inexpressible as error:
             outcomes[subject] = Finding("compile-error", str(error))
+        else:
+            groups[subject.options.passes][_text(subject, built[subject], erased)].append(subject)
     for pipeline, sharers in groups.items():
-        results = _run(list(sharers), pipeline, toolchain)
-        for group, result in zip(sharers.values(), results, strict=True):
-            apart = _apart(group[0], result, toolchain) if isinstance(result, Finding) else {}
-            outcomes |= {subject: apart.get(subject.function, result) for subject in group}
+        results = _run(list(sharers), pipeline, runner)
+        for (text, group), whole in zip(sharers.items(), results, strict=True):
+            apart = _apart(group[0], text, runner) if isinstance(whole, Finding) else {}
+            shared: dict[str, Transformed] = {}
+            for subject in group:
+                got = apart.get(subject.function, whole)
+                if isinstance(got, str):
+                    outcomes[subject] = shared.setdefault(got, Transformed(built[subject], got))
+                else:
+                    outcomes[subject] = got
     return [outcomes[subject] for subject in subjects]
 
 
-def _run(
-    texts: Sequence[str | bytes], pipeline: str, toolchain: Toolchain
-) -> list[Transformed | Finding]:
-    if error := toolchain.probed(
-        ("pipeline", pipeline), lambda: toolchain.pipeline_error(pipeline)
-    ):
+def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
+    if subject.written:
+        module = subject.written.function.module
+        return without_encodings(module.text) if erased else subject.written.text
+    return with_script(without_encodings(built) if erased else built, subject.options.script)
+
+
+def _run(texts: Sequence[str | bytes], pipeline: str, runner: PassRunner) -> list[str | Finding]:
+    if error := runner.probed(("pipeline", pipeline), lambda: runner.pipeline_error(pipeline)):
         return [Finding("invalid-input", f"the pipeline does not parse: {error}")] * len(texts)
-    outputs = attempt_passes(texts, pipeline, toolchain, "passes")
-    return [
-        Transformed(text, output) if isinstance(output, str) else output
-        for text, output in zip(texts, outputs, strict=True)
-    ]
+    return attempt_passes(texts, pipeline, runner, "passes")
 
 
-def _apart(
-    subject: Subject, failure: Finding, toolchain: Toolchain
-) -> dict[str, Transformed | Finding]:
+def _apart(subject: Subject, text: str | bytes, runner: PassRunner) -> dict[str, str | Finding]:
     """Each function's own outcome, when the module fails because some of them do."""
     names = list(subject.written.function.module.functions) if subject.written else []
-    if len(names) < 2 or failure.stage == "input":
-        return {}
-    (whole,) = toolchain.run_passes([text_of(subject, toolchain)], "")
+    whole = runner.run_passes([text], "")[0] if names[1:] else None
     if not isinstance(whole, str):
         return {}
     printed = Printed.of(whole)
     parts = [str(printed.only_function(symbol_of(name))) for name in names]
-    results = _run(parts, subject.options.passes, toolchain)
+    results = _run(parts, subject.options.passes, runner)
     explained = any(isinstance(result, Finding) for result in results)
     return dict(zip(names, results, strict=True)) if explained else {}

@@ -7,7 +7,7 @@ from mlir_harness.execution.call import Runs
 from mlir_harness.execution.link import Unit
 from mlir_harness.execution.signature import Signature
 from mlir_harness.ir.module import Function, Module
-from mlir_harness.ir.printed import Printed, has_encodings, symbol_of
+from mlir_harness.ir.printed import Printed, symbol_of
 from mlir_harness.judging.compare import memory_faults, wrong_results
 from mlir_harness.judging.destinations import may_be_overwritten
 from mlir_harness.judging.encodings import dropped_encodings
@@ -19,12 +19,15 @@ from mlir_harness.toolchains.base import Toolchain
 
 
 class Trial:
-    def __init__(self, subject: Subject, transformed: Transformed, toolchain: Toolchain) -> None:
+    def __init__(
+        self, subject: Subject, transformed: Transformed, toolchain: Toolchain, found: list[Finding]
+    ) -> None:
         self.subject, self.transformed, self._toolchain = subject, transformed, toolchain
         self.oracle: Oracle | None = given_oracle(subject)
-        self.findings: list[Finding] = []
+        self.findings = found
+        self._is_encoded = subject.is_encoded and not found
         self.generic: str | None = None
-        """The transformed module in generic syntax, once it has been needed."""
+        """The transformed module in generic syntax, once needed. Empty if it does not parse."""
         self._compared = False
 
     @property
@@ -32,25 +35,18 @@ class Trial:
         return bool(self.subject.options.folds) or self._is_encoded
 
     @cached_property
-    def _is_encoded(self) -> bool:
-        return has_encodings(self._generic_before)
-
-    @property
-    def _generic_before(self) -> str:
-        written = self.subject.written
-        return written.function.module.text if written else str(self.transformed.before)
-
-    @cached_property
     def _before(self) -> Function:
         if self.subject.written:
             return self.subject.written.function
-        return Module(self._generic_before).functions[self.subject.function]
+        return Module(self.transformed.built).functions[self.subject.function]
 
     @cached_property
     def after(self) -> Function | None:
         """None if the passes lowered or removed the function."""
         if self.generic is None:
-            (printed,) = self._toolchain.run_passes([self.transformed.after], "", generic=True)
+            (printed,) = self._toolchain.front.run_passes(
+                [self.transformed.after], "", generic=True
+            )
             self.generic = printed if isinstance(printed, str) else ""
         try:
             return Module(self.generic).functions.get(self.subject.function)

@@ -19,6 +19,7 @@ _RUNNER = pytest.StashKey["Runner"]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("mlir-harness").addoption
     add("--toolchain", metavar="T", help="the LLVM to test (default: this environment's)")
+    add("--opt-tool", metavar="PATH", type=Path, help="a foo-opt that runs the passes under test")
     add(
         "--known-bugs",
         metavar="FILE",

@@ -18,9 +18,9 @@ from mlir_harness.plugin.ahead import Queue, can_run_early, parameters_of, ran_q
 from mlir_harness.plugin.checker import Checker
 from mlir_harness.plugin.outcome import conclude, record_of
 from mlir_harness.plugin.summary import RECORDS, announce
-from mlir_harness.subjects.axes import PAIRWISE, Axes
+from mlir_harness.subjects.axes import LIGHT, PAIRWISE, Axes
 from mlir_harness.subjects.subject import Subject
-from mlir_harness.toolchains.locate import open_toolchain
+from mlir_harness.supply.locate import open_toolchain
 from mlir_reference.errors import InvalidInput, NotModelled
 
 # A third of the rows of the axes are at JIT level 2, and they too should fill a batch.
@@ -44,7 +44,7 @@ class Runner:
     @cached_property
     def _ledger(self) -> Ledger:
         option = self._config.option
-        toolchain = open_toolchain(option.toolchain, option.compile_timeout)
+        toolchain = open_toolchain(option.toolchain, option.compile_timeout, option.opt_tool)
         self._resources.enter_context(toolchain)
         return Ledger(toolchain, option.known_bugs, not option.no_known_bugs)
 
@@ -58,8 +58,9 @@ class Runner:
         self._resources.close()
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
-        if metafunc.definition.get_closest_marker("axes"):
-            metafunc.parametrize("check", PAIRWISE, indirect=True, ids=str)
+        if mark := metafunc.definition.get_closest_marker("axes"):
+            rows = LIGHT if mark.kwargs.get("light") else PAIRWISE
+            metafunc.parametrize("check", rows, indirect=True, ids=str)
         if "known_bug" in metafunc.fixturenames:
             try:
                 bugs = read_bugs(self._config.option.known_bugs)

@@ -5,9 +5,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import platformdirs
-
 from mlir_harness.shipped import suite_folder
+from mlir_harness.supply.cache import cache_folder
 
 
 def suite_arguments(given: Sequence[str]) -> list[str]:
@@ -22,7 +21,7 @@ def suite_arguments(given: Sequence[str]) -> list[str]:
     ]
     # The suite's folder may be read-only, and the settings of a project around it don't apply.
     place = hashlib.sha256(os.fsencode(Path.cwd())).hexdigest()[:16]
-    cache = platformdirs.user_cache_path("mlir-harness") / "pytest" / place
+    cache = cache_folder() / "pytest" / place
     settings = ["-c", str(suite / "suite.ini"), f"--rootdir={suite}", f"--confcutdir={suite}"]
     return [
         *settings,

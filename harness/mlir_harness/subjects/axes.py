@@ -48,6 +48,9 @@ PAIRWISE = (
 )
 """The fewest rows in which every two axes meet in all four ways."""
 
+LIGHT = tuple(replace(row, optimised=row.optimised and not row.dynamic) for row in PAIRWISE)
+"""Optimising loops of unknown length costs more than all the other rows together."""
+
 
 class _Rewrite:
     def __init__(self, axes: Axes, program: Program) -> None:

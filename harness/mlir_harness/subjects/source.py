@@ -12,7 +12,7 @@ from mlir_harness.ir.spellings import Spellings
 from mlir_harness.subjects.arrays import fitted
 from mlir_harness.subjects.subject import Options, Subject, Written
 from mlir_harness.toolchains.base import Failure, Toolchain
-from mlir_harness.toolchains.locate import bundled_beside
+from mlir_harness.toolchains.environment import bundled_beside
 from mlir_reference.errors import InvalidInput, NotModelled
 
 
@@ -77,15 +77,15 @@ class Opened:
 
 def open_all(texts: Sequence[str | bytes], toolchain: Toolchain) -> list[Opened | Failure]:
     """Each text may be in the toolchain's own spelling or in the bundled one."""
-    printed = toolchain.run_passes(texts, "", generic=True)
+    printed = toolchain.front.run_passes(texts, "", generic=True)
     return [_opened(text, generic, toolchain) for text, generic in zip(texts, printed, strict=True)]
 
 
 def _opened(text: str | bytes, generic: str | Failure, toolchain: Toolchain) -> Opened | Failure:
     if isinstance(generic, str):
-        return Opened(text, Module(generic), Spellings.of(toolchain))
+        return Opened(text, Module(generic), Spellings.of(toolchain.front))
     bundled = bundled_beside(toolchain)
-    if generic.kind != "parse" or bundled is toolchain:
+    if generic.kind != "parse" or bundled is toolchain.front:
         return generic
     (other,) = bundled.run_passes([text], "", generic=True)
     if isinstance(other, Failure):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from mlir_harness.ir.build import FUNCTION
 from mlir_harness.ir.module import Function
+from mlir_harness.ir.printed import has_encodings
 from mlir_harness.program.graph import Program
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import Array
@@ -22,6 +23,8 @@ class Options:
     """Ops that must be gone after the passes."""
     ulps: float = DEFAULT_ULPS
     """The float error allowed where the reference gives no bound."""
+    script: str = ""
+    """For a program, the body of the transform script that `transform-interpreter` runs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,12 @@ class Subject:
             return list(dict.fromkeys(node.op.name for node in self.program.operations))
         assert self.written
         return list(dict.fromkeys(op.name for op in self.written.function.operations))
+
+    @cached_property
+    def is_encoded(self) -> bool:
+        if self.written:
+            return has_encodings(self.written.function.module.text)
+        return any(declared.encoding for node in self._program.nodes for declared in node.types)
 
     @property
     def _program(self) -> Program:

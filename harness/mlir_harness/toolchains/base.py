@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
@@ -30,8 +31,12 @@ class Failure:
     @classmethod
     def of_death(cls, status: int, stderr: str) -> "Failure":
         """`status` is negative for a signal, as in `subprocess`."""
-        cause = signal.Signals(-status).name if status < 0 else f"exit status {status}"
-        return cls("crash", f"{cause}\n{stderr[:_LONGEST_MESSAGE]}".strip())
+        # A wrapper script reports its child's signal as 128 more.
+        number = -status if status < 0 else status - 128
+        known = {member.value: member.name for member in signal.Signals}
+        cause = known.get(number, f"exit status {status}")
+        said = re.split(r"^(?:PLEASE submit|Stack dump)", stderr, flags=re.MULTILINE)[0]
+        return cls("crash", f"{cause}\n{said[-_LONGEST_MESSAGE:]}".strip())
 
     @classmethod
     def of_timeout(cls, seconds: float) -> "Failure":
@@ -43,7 +48,8 @@ class Executable:
     """A module, the passes that take it to the LLVM dialect, and its entry point."""
 
     module: str
-    lowering: str
+    lowering: Sequence[str]
+    """Pipelines. The module must verify after each."""
     entry: str
     """Top-level ops that join the module once it is lowered. They define `ENTRY_POINT`."""
     entry_needs: Sequence[str]
@@ -58,18 +64,11 @@ class Execution:
     failure: Failure | None = None
 
 
-class Toolchain(ABC):
-    kind: str
-
+class PassRunner(ABC):
     def __init__(self, origin: str, timeout: float) -> None:
         self.origin = origin
         self.timeout = timeout
-        self.resources = contextlib.ExitStack()
         self._probed: dict[Hashable, Any] = {}
-
-    @property
-    @abstractmethod
-    def identity(self) -> Identity: ...
 
     @abstractmethod
     def pipeline_error(self, pipeline: str) -> str | None:
@@ -86,11 +85,8 @@ class Toolchain(ABC):
     ) -> list[str | Failure]:
         """Runs the passes on each module by itself, and prints it."""
 
-    @abstractmethod
-    def execute(self, executable: Executable, standard_input: bytes) -> Execution: ...
-
     def accepted(self, modules: Sequence[str]) -> list[str | None]:
-        """The generic form of each module that verifies. It may be faster than `run_passes`."""
+        """The generic form of each module that verifies."""
         printed = self.run_passes(modules, "", generic=True)
         return [text if isinstance(text, str) else None for text in printed]
 
@@ -101,7 +97,23 @@ class Toolchain(ABC):
         answer: T = self._probed[question]
         return answer
 
+
+class Toolchain(PassRunner):
+    kind: str
+
+    def __init__(self, origin: str, timeout: float) -> None:
+        super().__init__(origin, timeout)
+        self.resources = contextlib.ExitStack()
+        self.front: PassRunner = self
+        """What reads users' IR and runs the passes under test. It may be a downstream tool."""
+
+    @property
     @abstractmethod
+    def identity(self) -> Identity: ...
+
+    @abstractmethod
+    def execute(self, executable: Executable, standard_input: bytes) -> Execution: ...
+
     def forget(self) -> None:
         """Drops all state that compiled code may have damaged."""
 
@@ -117,7 +129,8 @@ class Toolchain(ABC):
         self.resources.close()
 
     def __str__(self) -> str:
-        return f"{self.identity}, {self.kind} of {self.origin}"
+        front = "" if self.front is self else f", with the passes of {self.front.origin}"
+        return f"{self.identity}, {self.kind} of {self.origin}{front}"
 
 
 def compiler_environment() -> dict[str, str]:

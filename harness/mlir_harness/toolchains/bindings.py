@@ -16,7 +16,8 @@ from mlir_harness.toolchains.base import (
     Toolchain,
     has_resources,
 )
-from mlir_harness.toolchains.identity import Identity, embedded_commit, version_in
+from mlir_harness.toolchains.diagnostics import pipeline_complaint
+from mlir_harness.toolchains.identity import Identity, embedded_commit, nightly_version, version_in
 from mlir_harness.toolchains.worker_process import WorkerProcess, contents, refill
 
 # A context keeps every type and attribute that it has seen.
@@ -47,17 +48,20 @@ class Bindings(Toolchain):
             (answer,) = self._worker.ask("describe", [()], DEFAULT_TIMEOUT)
         except ToolchainError as error:
             raise ToolchainError(f"{self.origin} has no working MLIR bindings: {error}") from None
-        version = None if isinstance(answer, Failure) else version_in(answer[0])
+        if isinstance(answer, Failure):
+            raise ToolchainError(f"{self.origin} has no working MLIR bindings: {answer.message}")
+        version = version_in(answer[0])
         if version is None:
             raise ToolchainError(f"{self.origin} does not say which version of MLIR it is")
         package = Path(answer[1]).parent
         libraries = package.glob("_mlir_libs/lib*CAPI*")
         commits = (embedded_commit(library, version) for library in libraries)
-        return Identity(version, next(filter(None, commits), None), _build_date(package))
+        date, commit = _wheel_version(package)
+        return Identity(version, commit or next(filter(None, commits), None), date)
 
     def pipeline_error(self, pipeline: str) -> str | None:
         (answer,) = self._worker.ask("check_pipeline", [(pipeline,)], self.timeout)
-        return answer.message if isinstance(answer, Failure) else None
+        return pipeline_complaint(answer.message) if isinstance(answer, Failure) else None
 
     def run_passes(
         self,
@@ -77,7 +81,7 @@ class Bindings(Toolchain):
         refill(self._worker.stdout)
         call = (
             executable.module,
-            executable.lowering,
+            list(executable.lowering),
             "".join([*executable.entry_needs, executable.entry]),
             len(executable.entry_needs),
             executable.opt_level,
@@ -96,8 +100,10 @@ class Bindings(Toolchain):
         self._bytes_compiled += size
 
 
-def _build_date(package: Path) -> datetime.date | None:
-    """Wheels of trunk, upstream's and torch-mlir's alike, have their date as their version."""
-    for metadata in package.parent.glob(f"{package.name}*-20??????*.dist-info"):
-        return datetime.date.fromisoformat(metadata.name.partition("-")[2][:8])
-    return None
+def _wheel_version(package: Path) -> tuple[datetime.date | None, str | None]:
+    """A wheel of trunk has its date as its version, and upstream's add the commit."""
+    distribution = "mlir_python_bindings" if package.name == "mlir" else package.name
+    for metadata in package.parent.glob(f"{distribution}-*.dist-info"):
+        if nightly := nightly_version(metadata.stem.partition("-")[2]):
+            return nightly[0], nightly[1] if package.name == "mlir" else None
+    return None, None

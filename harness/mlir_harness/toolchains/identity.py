@@ -30,7 +30,7 @@ class Identity:
         """Whether this is shown to be older. Two trunk builds need a date each."""
         if self.order != other.order:
             return self.order < other.order
-        if self.commit and other.commit and _same_commit(self.commit, other.commit):
+        if self.commit and other.commit and same_commit(self.commit, other.commit):
             return False
         return bool(self.date and other.date and self.date < other.date)
 
@@ -38,7 +38,7 @@ class Identity:
         return f"LLVM {self.version}" + (f" ({self.commit[:12]})" if self.commit else "")
 
 
-def _same_commit(one: str, other: str) -> bool:
+def same_commit(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
@@ -55,3 +55,19 @@ def version_in(output: bytes) -> str | None:
     """The version in `--version` output, or in the producer string of MLIR bytecode."""
     found = re.search(rb"(?:LLVM version |MLIR)(%s)" % _VERSION, output)
     return found[1].decode() if found else None
+
+
+def nightly_version(text: str) -> tuple[datetime.date, str | None] | None:
+    """The date and commit in `20261001+10dbfc486`, `20261001` or `2026-10-01`."""
+    found = re.fullmatch(r"(20\d\d-?\d\d-?\d\d)(?:\+([0-9a-f]{7,40}))?", text)
+    try:
+        return (datetime.date.fromisoformat(found[1]), found[2]) if found else None
+    except ValueError:
+        return None
+
+
+def recorded_commit(folder: Path) -> str | None:
+    """The commit in the header that LLVM generates in its build and install folders."""
+    header = folder / "include" / "llvm" / "Support" / "VCSRevision.h"
+    found = header.is_file() and re.search(rb"\b[0-9a-f]{40}\b", header.read_bytes())
+    return found[0].decode() if found else None

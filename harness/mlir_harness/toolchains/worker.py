@@ -61,6 +61,7 @@ class Compiler:
 
     def check_pipeline(self, pipeline: str) -> None:
         attempt("parse", lambda: self.manager(pipeline, True))
+        self._transform("", pipeline, True)
 
     def run_passes(
         self, source: str | bytes, local_scope: bool, pipeline: str, generic: bool, verify: bool
@@ -72,9 +73,12 @@ class Compiler:
         return text
 
     def execute(
-        self, source: str, lowering: str, entry: str, declared: int, opt_level: int, name: str
+        self, source: str, lowering: list[str], entry: str, declared: int, opt_level: int, name: str
     ) -> None:
-        module = self._transform(source, lowering, True)
+        module = self._transform(source, "", True)
+        for stage in lowering:
+            attempt("passes", functools.partial(self.manager(stage, False).run, module.operation))
+            attempt("passes", module.operation.verify)
         additions = self.ir.Module.parse(entry)  # Its ops do not keep it alive.
         for op in list(additions.body.operations)[declared:]:
             module.body.append(op)

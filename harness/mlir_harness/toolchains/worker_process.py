@@ -12,6 +12,7 @@ from typing import IO, Any
 from mlir_harness.errors import ToolchainError
 from mlir_harness.toolchains import worker
 from mlir_harness.toolchains.base import Failure, compiler_environment
+from mlir_harness.toolchains.diagnostics import from_bindings
 
 
 class WorkerProcess:
@@ -74,7 +75,9 @@ class WorkerProcess:
             return payload
         if outcome == "refused":
             step, message = payload
-            return Failure(step, f"{message}\n{self._errors() if step == 'jit' else ''}".strip())
+            return Failure(
+                step, f"{from_bindings(message)}\n{self._errors() if step == 'jit' else ''}".strip()
+            )
         self._child = None
         if payload == -signal.SIGALRM:
             return Failure.of_timeout(timeout)

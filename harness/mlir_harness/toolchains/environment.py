@@ -1,4 +1,4 @@
-"""Finds the toolchain that the user means."""
+"""The toolchains in this Python environment: the bundled one, and its own `mlir` package."""
 
 import importlib.metadata
 import importlib.util
@@ -24,13 +24,13 @@ def bundled_beside(toolchain: Toolchain) -> Toolchain:
     return toolchain.probed(BUNDLED, lambda: toolchain.resources.enter_context(bundled()))
 
 
-def open_toolchain(name: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Toolchain:
-    if _environment_has_bindings():
-        return Bindings("this environment's mlir package", timeout=timeout)
-    return bundled(timeout)
+def own_bindings(timeout: float = DEFAULT_TIMEOUT) -> Toolchain | None:
+    return (
+        Bindings("this environment's mlir package", timeout=timeout) if has_own_bindings() else None
+    )
 
 
-def _environment_has_bindings() -> bool:
+def has_own_bindings() -> bool:
     installed = importlib.metadata.distributions(name="mlir-python-bindings")
     if any(distribution.version == _PLACEHOLDER for distribution in installed):
         raise ToolchainError(

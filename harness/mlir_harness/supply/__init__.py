@@ -1,0 +1,1 @@
+"""Finding and fetching the toolchain that a name stands for."""

@@ -1,0 +1,85 @@
+"""Runs one of the compiler's tools to its end."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlir_harness.errors import ToolchainError
+from mlir_harness.toolchains.base import Failure, compiler_environment
+
+_CANNOT_RUN = (126, 127)
+
+
+@dataclass(frozen=True)
+class Finished:
+    stdout: bytes
+    stderr: str
+    status: int
+    death: Failure | None
+    """A crash or a timeout, as opposed to an error that the tool reported."""
+
+
+def run_tool(command: Sequence[str | Path], standard_input: bytes, timeout: float) -> Finished:
+    # Files, since compiled code reads a whole request in one call, which a pipe would cut short.
+    with (
+        tempfile.TemporaryFile() as given,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as errors,
+    ):
+        given.write(standard_input)
+        given.seek(0)
+        try:
+            process = subprocess.Popen(
+                command,
+                stdin=given,
+                stdout=out,
+                stderr=errors,
+                env=compiler_environment(),
+                process_group=0,
+            )
+        except OSError as error:
+            raise ToolchainError(f"cannot start {command[0]}: {error.strerror}") from None
+        hung = _wait(process, timeout)
+        out.seek(0)
+        errors.seek(0)
+        stdout, stderr, status = (
+            out.read(),
+            errors.read().decode(errors="replace"),
+            process.returncode,
+        )
+    if status in _CANNOT_RUN:
+        raise ToolchainError(
+            f"cannot run {command[0]}: {stderr.strip() or f'exit status {status}'}"
+        )
+    if hung:
+        return Finished(stdout, stderr, status, Failure.of_timeout(timeout))
+    died = status not in (0, 1) or "LLVM ERROR" in stderr
+    return Finished(stdout, stderr, status, Failure.of_death(status, stderr) if died else None)
+
+
+def _wait(process: subprocess.Popen[bytes], timeout: float) -> bool:
+    """Whether it had to be stopped. Its group goes too, since it may be a wrapper script."""
+    expired = threading.Event()
+
+    def stop() -> None:
+        expired.set()
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    # Popen.wait would poll if it were given the timeout, and add up to 50 ms to each call.
+    timer = threading.Timer(timeout, stop)
+    timer.start()
+    try:
+        process.wait()
+    finally:
+        timer.cancel()
+        if process.returncode is None:
+            stop()
+            process.wait()
+    return expired.is_set()

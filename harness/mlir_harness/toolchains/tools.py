@@ -1,0 +1,52 @@
+"""A toolchain made of upstream's command-line tools: `mlir-opt` and the runner."""
+
+import tempfile
+from functools import cached_property
+from pathlib import Path
+
+from mlir_harness.errors import ToolchainError
+from mlir_harness.limits import DEFAULT_TIMEOUT
+from mlir_harness.toolchains.base import ENTRY_POINT, Executable, Execution, Failure, Toolchain
+from mlir_harness.toolchains.diagnostics import from_tool
+from mlir_harness.toolchains.identity import Identity, recorded_commit, version_in
+from mlir_harness.toolchains.opt_tool import OptTool
+from mlir_harness.toolchains.process import run_tool
+
+RUNNERS = ("mlir-runner", "mlir-cpu-runner")
+
+
+class Tools(OptTool, Toolchain):
+    kind = "tools"
+
+    def __init__(self, folder: Path, timeout: float = DEFAULT_TIMEOUT) -> None:
+        super().__init__(folder / "bin" / "mlir-opt", timeout)
+        self.origin, self.folder = str(folder), folder
+        runners = [path for name in RUNNERS if (path := folder / "bin" / name).exists()]
+        if not runners:
+            raise ToolchainError(f"{folder / 'bin'} has neither {' nor '.join(RUNNERS)}")
+        # A build folder keeps the runner's old name from before the rename.
+        self.runner = max(runners, key=lambda path: path.stat().st_mtime)
+
+    @cached_property
+    def identity(self) -> Identity:
+        said = run_tool([self._program, "--version"], b"", DEFAULT_TIMEOUT)
+        version = version_in(said.stdout)
+        if version is None:
+            reason = said.death.message if said.death else said.stderr.strip()
+            raise ToolchainError(f"{self._program} does not say which LLVM it is. {reason}".strip())
+        return Identity(version, recorded_commit(self.folder))
+
+    def execute(self, executable: Executable, standard_input: bytes) -> Execution:
+        lowered = self.transformed(executable.module, ",".join(executable.lowering))
+        if isinstance(lowered, Failure):
+            return Execution(b"", lowered)
+        body, end, resources = lowered.partition("\n}")
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".mlir") as file:
+            file.write(f"{body}\n{executable.entry}{end}{resources}")
+            file.flush()
+            flags = ["-e", ENTRY_POINT, "-entry-point-result=void", f"-O{executable.opt_level}"]
+            done = run_tool([self.runner, file.name, *flags], standard_input, self.timeout)
+        # A missing symbol is fatal to the runner, though it is no fault of the compiler.
+        if "Symbols not found" in done.stderr or (done.status and not done.death):
+            return Execution(done.stdout, Failure("jit", from_tool(done.stderr)))
+        return Execution(done.stdout, done.death)
