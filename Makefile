@@ -2,13 +2,26 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint format
+.PHONY: run test releases test-releases ladder lint format docs
 
 run: $(INSTALLED)
 	$(BIN)/mlir-harness run -n auto $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n auto tests $(ARGS)
+	$(BIN)/pytest -n auto tests -m 'not releases' $(ARGS)
+
+# Debian's packages for 16, 19 and 22 come first. docs/development.md has the command.
+releases: $(INSTALLED)
+	$(BIN)/mlir-harness toolchains install 16 17 19 20 21 22
+
+test-releases: releases
+	$(BIN)/pytest -n auto tests -m releases $(ARGS)
+
+ladder: releases
+	$(BIN)/python -m tools.ladder $(ARGS)
+
+docs: $(INSTALLED)
+	$(BIN)/python -m tools.doc_tables
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

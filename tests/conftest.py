@@ -10,6 +10,7 @@ from mlir_harness.judging.judge import judge
 from mlir_harness.program.graph import Program
 from mlir_harness.subjects.source import Source
 from mlir_harness.subjects.subject import Options, Subject
+from mlir_harness.supply.locate import open_toolchain
 from mlir_harness.toolchains.bindings import Bindings
 from mlir_harness.toolchains.environment import BUNDLED
 
@@ -61,6 +62,23 @@ def verdict_of(llvm, case):
         return judge([case(*given, **options)], llvm)[0]
 
     return run
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLIR_HARNESS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "toolchains"
+
+
+@pytest.fixture(scope="session")
+def folder_of():
+    """Where a release's tools are. A release that is missing fails the test."""
+
+    def find(release):
+        with open_toolchain(release) as toolchain:
+            return toolchain.folder
+
+    return find
 
 
 @pytest.fixture

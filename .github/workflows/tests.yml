@@ -10,12 +10,10 @@ permissions:
 jobs:
   tests:
     runs-on: ubuntu-24.04
+    container: python:3.11-bookworm
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11"
       - run: .ci/run

@@ -5,3 +5,9 @@ MOST_ELEMENTS = 1 << 27
 
 DEFAULT_TIMEOUT = 60.0
 """Seconds for one compile or run, after which it counts as hung."""
+
+LARGEST_FILE = 256 << 20
+"""In bytes of IR."""
+
+DEEPEST_NESTING = 256
+"""Of brackets in IR. A loop nest takes two for each level."""

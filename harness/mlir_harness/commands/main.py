@@ -1,6 +1,7 @@
 """The `mlir-harness` command."""
 
 import importlib
+import signal
 from typing import Any
 
 import click
@@ -9,6 +10,8 @@ from mlir_harness.errors import UsageError
 
 _COMMANDS = {
     "run": "Run the shipped suite.",
+    "check": "Judge the functions in MLIR files.",
+    "bisect": "Find where a case or a file broke, or was fixed.",
     "toolchains": "List, install or remove LLVMs.",
 }
 
@@ -32,10 +35,16 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # So that a kill cleans up as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except UsageError as error:
             raise _Refused(str(error)) from None
+        except KeyboardInterrupt:
+            # click's own status would be 1, which here means a compiler fault.
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(128 + signal.SIGINT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mlir_harness.execution.frames import GREETING, POISONS, Frame, Run
+from mlir_harness.execution.frames import GREETING, Frame, Run
 from mlir_harness.execution.link import Unit, link
 from mlir_harness.toolchains.base import Failure, Toolchain
 
@@ -23,7 +23,9 @@ class Calls:
 def call_all(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Calls:
     frames = [Frame(unit) for unit in units]
     requests = b"".join(
-        frame.request(number, poison) for number, frame in enumerate(frames) for poison in POISONS
+        frame.request(number, poison)
+        for number, frame in enumerate(frames)
+        for poison in frame.poisons
     )
     execution = toolchain.execute(link(units, opt_level, toolchain), requests)
     output = memoryview(execution.output)[GREETING:]
@@ -31,7 +33,7 @@ def call_all(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Cal
     finished: list[Runs] = []
     for frame in frames:
         runs: list[Run] = []
-        for _ in POISONS:
+        for _ in frame.poisons:
             taken = frame.take_reply(output)
             if taken is None:
                 failure = execution.failure or Failure("crash", "the program ended early")

@@ -40,6 +40,7 @@ class Frame:
     def __init__(self, unit: Unit) -> None:
         signature = unit.signature
         self._unit = unit
+        self.poisons = POISONS[:1] if unit.has_state else POISONS
         self._slots = (*signature.parameters, *signature.results)
         self._memrefs = sum(slot.rank is not None for slot in self._slots)
         first = _HEADER_WORDS + 4 * self._memrefs

@@ -28,6 +28,12 @@ class Unit:
         return not (module.aliases or module.resources or external)
 
     @property
+    def has_state(self) -> bool:
+        """With a mutable global, a second call may rightly give another result."""
+        headers = (part.header for part in self.module.definitions[1:])
+        return any(re.match(r"  [\w.]+global (?!.*constant)", header) for header in headers)
+
+    @property
     def size(self) -> int:
         """In bytes, roughly."""
         text = sum(len(part.text) for part in self.module.definitions)
@@ -40,13 +46,18 @@ def link(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Executa
     external: dict[str | None, str] = {}
     thunks: dict[driver.Thunk, str] = {}
     table: list[str] = []
+    compiled: dict[tuple[Definition, ...], str] = {}
     for number, unit in enumerate(units):
-        own = [part for part in unit.module.definitions if not part.is_external]
-        names = {part.symbol: f"unit{number}_{index}" for index, part in enumerate(own)}
-        parts += [_renamed(_private(part, opt_level), names) for part in own]
-        external |= {part.symbol: part.text for part in unit.module.definitions if part.is_external}
+        definitions = unit.module.definitions
+        # One function may come with several sets of inputs.
+        if definitions not in compiled or unit.has_state:
+            own = [part for part in definitions if not part.is_external]
+            names = {part.symbol: f"unit{number}_{index}" for index, part in enumerate(own)}
+            parts += [_renamed(_private(part, opt_level), names) for part in own]
+            external |= {part.symbol: part.text for part in definitions if part.is_external}
+            compiled[definitions] = names[own[0].symbol]
         thunk = thunks.setdefault(driver.thunk_for(unit.signature), f"harness_thunk{len(thunks)}")
-        table += [thunk, names[own[0].symbol]]
+        table += [thunk, compiled[definitions]]
     parts += [text for name, text in external.items() if name not in driver.runtime_symbols()]
     parts += [
         f"llvm.func internal @{name}{driver.thunk_body(thunk, pointers)}"

@@ -1,5 +1,6 @@
 """A module in generic syntax, opened for reading."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +9,15 @@ from typing import Any
 from mlir_harness.errors import Unsupported
 from mlir_harness.ir.context import bare_context, ir, value_type
 from mlir_harness.ir.dense import tensor_of_bytes, tensor_of_text, with_listed_booleans
+from mlir_harness.limits import MOST_ELEMENTS
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import DTYPES
 from mlir_reference.errors import NotModelled
 
 _ARRAYS = (ir.DenseI8ArrayAttr, ir.DenseI16ArrayAttr, ir.DenseI32ArrayAttr, ir.DenseI64ArrayAttr)
+_ACCUMULATING = re.compile(
+    r"reduc|matmul|matvec|vecmat|mmt4d|\.dot|conv(?!ert)|pool|contract|softmax|\.(for|while|parallel)|cf\.br"
+)
 
 
 class Module:
@@ -28,6 +33,11 @@ class Module:
         ops = (op for op in children(self._module.operation) if op.name == "func.func")
         functions = (Function(self, op) for op in ops)
         return {function.name: function for function in functions}
+
+    @cached_property
+    def largest(self) -> int:
+        """The most elements that any of its types has."""
+        return _largest_in(self.text)
 
     def attribute(self, op: Any, name: str) -> Any:
         """As Python numbers, tuples, text, a type or a `Tensor`. None if the op lacks it."""
@@ -97,10 +107,36 @@ class Function:
                     reached.append(callee)
         return found
 
+    @cached_property
+    def accumulates(self) -> bool:
+        """Whether it may hold a sum whose terms the passes could reorder."""
+        loops = (
+            op.attributes["iterator_types"]
+            for op in self.operations
+            if "iterator_types" in op.attributes
+        )
+        names = " ".join({op.name for op in self.operations})
+        return bool(_ACCUMULATING.search(names)) or any("reduction" in str(one) for one in loops)
+
+    def check_sizes(self) -> None:
+        """Raises `Unsupported` if one of its values is too large to hold."""
+        if self.module.largest > MOST_ELEMENTS:
+            values = (value for op in self.operations for value in op.results)
+            types = [self.op.attributes["function_type"], *(value.type for value in values)]
+            if (size := _largest_in(" ".join(map(str, types)))) > MOST_ELEMENTS:
+                raise Unsupported(
+                    f"a tensor of {size} elements is past the limit of {MOST_ELEMENTS}"
+                )
+
     def callee(self, op: Any) -> "Function | None":
         if op.name != "func.call":
             return None
         return self.module.functions.get(op.attributes["callee"].value)
+
+
+def _largest_in(text: str) -> int:
+    shapes = set(re.findall(r"<((?:[\d?]+x)+)", text))
+    return max((math.prod(map(int, re.findall(r"\d+", shape))) for shape in shapes), default=0)
 
 
 def children(parent: Any) -> list[Any]:

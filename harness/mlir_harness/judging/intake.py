@@ -1,6 +1,8 @@
 """Opens the modules that users hand in. What cannot be judged gets its verdict here."""
 
+import re
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from mlir_harness.errors import Unsupported
 from mlir_harness.judging.failures import finding_of
@@ -10,6 +12,7 @@ from mlir_harness.subjects.subject import Subject
 from mlir_harness.toolchains.base import Failure, Toolchain
 from mlir_reference.errors import InvalidInput
 
+T = TypeVar("T")
 Case = Subject | Source
 
 
@@ -31,14 +34,17 @@ def _subject(source: Source, opened: Opened | Failure) -> Subject | Verdict:
 
 def unopened(failure: Failure) -> Verdict:
     if failure.kind == "parse":
-        return Verdict.of("invalid-input", failure.message)
+        foreign = re.search("unregistered (dialect|operation)|past the limit", failure.message)
+        return Verdict.of("unsupported" if foreign else "invalid-input", failure.message)
     return Verdict((finding_of(failure, "input"),))
 
 
-def attempted(make: Callable[[], Subject]) -> Subject | Verdict:
+def attempted(make: Callable[[], T]) -> T | Verdict:
     try:
         return make()
     except InvalidInput as error:
         return Verdict.of("invalid-input", str(error))
     except Unsupported as error:
         return Verdict.of("unsupported", str(error))
+    except MemoryError:
+        return Verdict.of("unsupported", "the reference ran out of memory")

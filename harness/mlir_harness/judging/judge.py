@@ -12,9 +12,9 @@ from mlir_harness.judging.failures import finding_of
 from mlir_harness.judging.intake import Case, admit
 from mlir_harness.judging.oracles import baseline_oracle
 from mlir_harness.judging.passes import Transformed, transform
-from mlir_harness.judging.trial import Trial
+from mlir_harness.judging.trial import Trial, unit_of
 from mlir_harness.judging.verdict import Finding, Verdict
-from mlir_harness.subjects.subject import Subject
+from mlir_harness.subjects.subject import Options, Subject
 from mlir_harness.toolchains.base import Failure, Toolchain
 
 NO_ORACLE = (
@@ -79,7 +79,7 @@ def _execute(trials: Sequence[Trial], opt_level: int, toolchain: Toolchain) -> N
     owners: dict[Unit, Trial] = {}
     for trial in trials:
         try:
-            owners[trial.unit(trial.transformed.printed)] = trial
+            owners[unit_of(trial.subject, trial.transformed.printed)] = trial
         except Unsupported as error:
             trial.findings.append(Finding("unsupported", str(error)))
     lacking = [trial for trial in owners.values() if trial.oracle is None]
@@ -103,19 +103,20 @@ def _execute(trials: Sequence[Trial], opt_level: int, toolchain: Toolchain) -> N
 
 def _baselines(trials: Sequence[Trial], toolchain: Toolchain) -> dict[Trial, Outcome]:
     """How each function behaves without the passes under test."""
-    plain = [replace(t.subject, options=replace(t.subject.options, passes="")) for t in trials]
-    units: dict[Trial, Unit] = {}
-    baselines: dict[Trial, Outcome] = {}
-    for trial, outcome in zip(trials, transform(plain, toolchain.front), strict=True):
+    plain = [replace(trial.subject, options=Options()) for trial in trials]
+    return dict(zip(trials, outcomes_after(plain, toolchain), strict=True))
+
+
+def outcomes_after(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Outcome]:
+    """What each computes after its passes, at JIT level 0 and unjudged."""
+    units: list[Unit | Finding] = []
+    for subject, got in zip(subjects, transform(subjects, toolchain.front), strict=True):
         try:
-            if isinstance(outcome, Finding):
-                baselines[trial] = outcome
-            else:
-                units[trial] = trial.unit(outcome.printed)
+            units.append(got if isinstance(got, Finding) else unit_of(subject, got.printed))
         except Unsupported as error:
-            baselines[trial] = Finding("unsupported", str(error))
-    outcomes = Batches(0, toolchain).outcomes(list(units.values()))
-    return baselines | {trial: outcomes[unit] for trial, unit in units.items()}
+            units.append(Finding("unsupported", str(error)))
+    ran = Batches(0, toolchain).outcomes([unit for unit in units if isinstance(unit, Unit)])
+    return [ran[unit] if isinstance(unit, Unit) else unit for unit in units]
 
 
 def _fair(finding: Finding, trial: Trial, baseline: Outcome | None) -> Finding:

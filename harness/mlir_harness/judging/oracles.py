@@ -12,6 +12,13 @@ from mlir_reference.dtypes import Array, DType
 from mlir_reference.floats import quiet
 from mlir_reference.tensor import Tensor
 
+_ULPS = 4.0
+_NAMES = {
+    "expected": "the expected arrays",
+    "reference": "the reference",
+    "without-passes": "the run without the passes",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Oracle:
@@ -21,6 +28,13 @@ class Oracle:
     """In words, for the elements that need not be exact."""
     buffers: dict[int, Tensor] | None = None
     """What each memref argument must hold after the call, by its position."""
+
+    @property
+    def basis(self) -> str:
+        floats = any(one.dtype.is_float for one in (*self.allowed, *(self.buffers or {}).values()))
+        exact = self.name != "reference" or all(one.is_exact for one in self.allowed)
+        within = "exactly" if exact and not floats else f"within {self.bound}"
+        return f"it matches {_NAMES[self.name]} {within}"
 
 
 def given_oracle(subject: Subject) -> Oracle | None:
@@ -36,7 +50,7 @@ def given_oracle(subject: Subject) -> Oracle | None:
         for array, declared in zip(expected, subject.result_types, strict=True)
     ]
     if program is None:
-        ulps = subject.options.ulps
+        ulps = _ulps(subject, wanted)
         return Oracle("expected", [_within_ulps(one, ulps) for one in wanted], _ulps_text(ulps))
     roundings = sum(node.op.rounds for node in program.operations)
     allowed = [
@@ -48,30 +62,59 @@ def given_oracle(subject: Subject) -> Oracle | None:
 
 def baseline_oracle(subject: Subject, runs: Runs) -> Oracle | None:
     """An element that follows the poison was never initialised, so it may be anything."""
-    first, ulps = runs[0], subject.options.ulps
+    first = runs[0]
     whole = all(
         array.shape == shape for array, shape in zip(first.results, first.shapes, strict=True)
     )
     if not whole or any(run.wrote_outside or run.shapes != first.shapes for run in runs):
         return None
 
-    def allowed(arrays: Sequence[Array], dtype: DType) -> Tensor:
+    def settled(arrays: Sequence[Array], dtype: DType) -> tuple[Tensor, Array]:
         bits = [array.view(f"u{array.itemsize}") for array in arrays]
         unsettled = np.any([one != bits[0] for one in bits], axis=0)
-        settled = np.where(unsettled, np.zeros_like(arrays[0]), arrays[0])
-        numbers = settled & 1 if dtype.bits == 1 else settled
-        return _within_ulps(Tensor.exactly(numbers, dtype), ulps).released(unsettled)
+        numbers = np.where(unsettled, np.zeros_like(arrays[0]), arrays[0])
+        return Tensor.exactly(numbers & 1 if dtype.bits == 1 else numbers, dtype), unsettled
 
     results = [
-        allowed([run.results[index] for run in runs], declared.dtype)
+        settled([run.results[index] for run in runs], declared.dtype)
         for index, declared in enumerate(subject.result_types)
     ]
     buffers = {
-        index: allowed([run.arguments[index] for run in runs], declared.dtype)
+        index: settled([run.arguments[index] for run in runs], declared.dtype)
         for index, declared in enumerate(subject.parameter_types)
         if declared.kind == "memref"
     }
-    return Oracle("without-passes", results, _ulps_text(ulps), buffers)
+    ulps = _ulps(subject, [wanted for wanted, _ in (*results, *buffers.values())])
+
+    def allowed(wanted: Tensor, unsettled: Array) -> Tensor:
+        return _within_ulps(wanted, ulps).released(unsettled)
+
+    kept = {index: allowed(*pair) for index, pair in buffers.items()}
+    return Oracle("without-passes", [allowed(*pair) for pair in results], _ulps_text(ulps), kept)
+
+
+@quiet
+def _ulps(subject: Subject, wanted: Sequence[Tensor]) -> float:
+    """The user's number. By default a sum that rounds gets one for each term that it may have."""
+    if subject.options.ulps is not None:
+        return subject.options.ulps
+    floats = [one for one in wanted if one.dtype.is_float]
+    if not (floats and subject.written and subject.written.function.accumulates):
+        return _ULPS
+    inputs = [array.astype(np.float64) for array in subject.inputs]
+    whole = all(np.all(array % 1 == 0) for array in (*inputs, *(one.value for one in floats)))
+    if whole and all(_largest(one.value) * one.dtype.epsilon < 1 for one in floats):
+        return _ULPS
+    terms = max((array.size for array in inputs), default=1)
+    # Terms that cancel leave a result far smaller than the numbers that were rounded.
+    smallest = min(_largest(one.value) or np.inf for one in floats)
+    cancelled = max(1, max(map(_largest, inputs), default=0) / smallest)
+    most = min(0.25 / one.dtype.epsilon for one in floats)
+    return float(np.ceil(max(_ULPS, min(terms * cancelled, most))))
+
+
+def _largest(numbers: Array) -> float:
+    return float(np.max(np.abs(numbers), where=np.isfinite(numbers), initial=0))
 
 
 def _ulps_text(ulps: float) -> str:
@@ -87,8 +130,7 @@ def _ulp(magnitude: Array, dtype: DType) -> Array:
 def _within_ulps(wanted: Tensor, ulps: float) -> Tensor:
     if not wanted.dtype.is_float:
         return wanted
-    largest = np.max(np.abs(wanted.value), where=np.isfinite(wanted.value), initial=0)
-    return _around(wanted, ulps * _ulp(largest, wanted.dtype))
+    return _around(wanted, ulps * _ulp(np.asarray(_largest(wanted.value)), wanted.dtype))
 
 
 @quiet

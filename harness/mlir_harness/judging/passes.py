@@ -66,7 +66,7 @@ def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
 
 
 def _run(texts: Sequence[str | bytes], pipeline: str, runner: PassRunner) -> list[str | Finding]:
-    if error := runner.probed(("pipeline", pipeline), lambda: runner.pipeline_error(pipeline)):
+    if error := runner.complaint_about(pipeline):
         return [Finding("invalid-input", f"the pipeline does not parse: {error}")] * len(texts)
     return attempt_passes(texts, pipeline, runner, "passes")
 

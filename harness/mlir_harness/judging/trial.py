@@ -63,15 +63,6 @@ class Trial:
             detail = f"{', '.join(unfolded)} is still there after the passes"
             self.findings.append(Finding("missed-fold", detail, "passes"))
 
-    def unit(self, module: Printed) -> Unit:
-        """Raises `Unsupported` if the function cannot be called."""
-        subject, symbol = self.subject, symbol_of(self.subject.function)
-        function = module.find(symbol)
-        if function is None or not function.is_function:
-            raise Unsupported(f"the passes leave no function @{symbol} to call")
-        signature = Signature.after_passes(function, subject.parameter_types, subject.result_types)
-        return Unit(module.needed_by(symbol), signature, subject.inputs)
-
     def assess(self, unit: Unit, runs: Runs) -> list[Finding]:
         found = memory_faults(self.subject, runs, self._may_overwrite)
         if self.oracle:
@@ -92,5 +83,16 @@ class Trial:
 
     @property
     def verdict(self) -> Verdict:
-        oracle = self.oracle.name if self.oracle and self._compared else None
-        return Verdict(tuple(self.findings), oracle, self.subject)
+        if not (self.oracle and self._compared):
+            return Verdict(tuple(self.findings), subject=self.subject)
+        return Verdict(tuple(self.findings), self.oracle.name, self.subject, self.oracle.basis)
+
+
+def unit_of(subject: Subject, module: Printed) -> Unit:
+    """Raises `Unsupported` if the function cannot be called."""
+    symbol = symbol_of(subject.function)
+    function = module.find(symbol)
+    if function is None or not function.is_function:
+        raise Unsupported(f"the passes leave no function @{symbol} to call")
+    signature = Signature.after_passes(function, subject.parameter_types, subject.result_types)
+    return Unit(module.needed_by(symbol), signature, subject.inputs)

@@ -52,6 +52,8 @@ class Verdict:
     """Set when the program was executed and its results were compared."""
     subject: Subject | None = None
     """None if the input could not be made into one."""
+    basis: str = ""
+    """The oracle and its bound, in words."""
 
     @classmethod
     def of(cls, kind: Kind, detail: str) -> "Verdict":
@@ -75,3 +77,13 @@ class Verdict:
     @property
     def known_bug(self) -> str | None:
         return next(iter(self.chief.known_bugs), None)
+
+
+def gravest(verdicts: Sequence[Verdict]) -> Verdict:
+    """A new fault, else a known one, else a pass, else the reason why nothing ran."""
+
+    def rank(verdict: Verdict) -> tuple[bool, bool, bool, int]:
+        kind = verdict.kind
+        return kind not in FAULTS, bool(verdict.known_bug), kind != "pass", KINDS.index(kind)
+
+    return min(verdicts, key=rank)

@@ -1,5 +1,7 @@
 """A verdict as people read it."""
 
+import re
+import shlex
 import textwrap
 
 from mlir_harness.judging.verdict import Verdict
@@ -31,6 +33,8 @@ def topic(subject: Subject) -> str:
 
 def details(verdict: Verdict) -> str:
     """Every finding, the chief one first."""
+    if not verdict.findings:
+        return verdict.basis
     chief = verdict.chief
     parts = []
     for finding in (chief, *(other for other in verdict.findings if other is not chief)):
@@ -52,3 +56,16 @@ def explained(verdict: Verdict, identity: Identity) -> str:
         lines.append(f"passes: {passes}; JIT level {subject.options.opt_level}")
     body = textwrap.indent("\n".join(lines), "  ")
     return f"{verdict.kind}: {about}on {identity}\n{body}"
+
+
+def next_steps(target: list[str], toolchain: str | None) -> list[str]:
+    """The two commands that follow a failure, ready to paste."""
+    chosen = ["--toolchain", toolchain] if toolchain else []
+    bisect = shlex.join(["mlir-harness", "bisect", *target])
+    repro = shlex.join(["mlir-harness", "repro", *target, *chosen, "-o", "bug"])
+    return [f"  which revision:  {bisect}", f"  file it:         {repro}"]
+
+
+def printable(text: str) -> str:
+    """Names from a user's file must not be able to steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda c: ascii(c[0])[1:-1], text)

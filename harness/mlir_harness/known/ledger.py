@@ -91,6 +91,13 @@ class Ledger:
         gone = [bug for bug in self.bugs.values() if self.use_bugs and self._is_past_the_fix(bug)]
         return [bug for bug in self._accounting(gone, verdict) if self.status(bug) == "present"]
 
+    def notes(self, verdict: Verdict) -> list[str]:
+        """Lines for a failure's message."""
+        known = [self.bugs[name] for name in verdict.chief.known_bugs]
+        lines = [f"  known bug {bug.name}: {bug.title} {bug.link or ''}".rstrip() for bug in known]
+        gone = self.regressions(verdict)
+        return lines + [f"  regression: {bug.name} was fixed in {bug.fixed}" for bug in gone]
+
     def _accounting(self, bugs: Sequence[KnownBug], verdict: Verdict) -> list[KnownBug]:
         subject = verdict.subject
         if subject is None:

@@ -13,7 +13,7 @@ from mlir_harness.program.graph import Program, Value
 from mlir_harness.subjects.arrays import fitted
 from mlir_harness.subjects.axes import Axes
 from mlir_harness.subjects.source import Source
-from mlir_harness.subjects.subject import DEFAULT_ULPS, Options, Subject, bare_pipeline
+from mlir_harness.subjects.subject import Options, Subject, bare_pipeline
 from mlir_reference.errors import InvalidInput
 
 Arrays = Sequence[ArrayLike] | ArrayLike
@@ -35,7 +35,8 @@ class Checker:
         folds: Sequence[str] = (),
         opt_level: int = 0,
         function: str | None = None,
-        ulps: float = DEFAULT_ULPS,
+        ulps: float | None = None,
+        script: str = "",
     ) -> None:
         """`subject` is a value or a list of values of a program, or a module of the bindings."""
         outputs = list(subject) if isinstance(subject, list | tuple) else [subject]
@@ -45,7 +46,7 @@ class Checker:
         if passes is None:
             passes = TOSA_TO_LINALG if is_program else ""
         names = (folds,) if isinstance(folds, str) else tuple(folds)
-        options = self._axes.options(Options(bare_pipeline(passes), opt_level, names, ulps))
+        options = self._axes.options(Options(bare_pipeline(passes), opt_level, names, ulps, script))
         wanted = None if expected is None else _listed(expected)
         if not is_program:
             self.cases.append(Source(_text(subject), options, _listed(inputs), wanted, function))

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from mlir_harness.plugin.checker import Checker
     from mlir_harness.plugin.runner import Runner
 
-_RUNNER = pytest.StashKey["Runner"]()
+RUNNER = pytest.StashKey["Runner"]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("mlir-harness").addoption
     add("--toolchain", metavar="T", help="the LLVM to test (default: this environment's)")
-    add("--opt-tool", metavar="PATH", type=Path, help="a foo-opt that runs the passes under test")
+    add("--opt-tool", metavar="PATH", help="a foo-opt that runs the passes under test")
     add(
         "--known-bugs",
         metavar="FILE",
@@ -45,12 +45,12 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _runner(config: pytest.Config) -> "Runner":
-    if _RUNNER not in config.stash:
+    if RUNNER not in config.stash:
         from mlir_harness.plugin.runner import Runner
 
-        config.stash[_RUNNER] = Runner(config)
-        config.add_cleanup(config.stash[_RUNNER].close)
-    return config.stash[_RUNNER]
+        config.stash[RUNNER] = Runner(config)
+        config.add_cleanup(config.stash[RUNNER].close)
+    return config.stash[RUNNER]
 
 
 def _uses_check(item: pytest.Item) -> bool:
@@ -67,6 +67,16 @@ def check(request: pytest.FixtureRequest) -> "Checker":
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "check" in metafunc.fixturenames:
         _runner(metafunc.config).parametrize(metafunc)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config: pytest.Config, specs: list[Any]) -> None:
+    """An error in a worker would reach the user as a crash, so it must show before they start."""
+    option = config.option
+    chosen = option.toolchain or option.opt_tool or option.known_bugs
+    if chosen and all(spec.popen for spec in specs):
+        _runner(config).start()
+        _runner(config).close()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,14 +1,16 @@
 """Verdicts as pytest's outcomes, and as records for the summary."""
 
+import os
 from collections.abc import Sequence
 
 import pytest
 
 from mlir_harness.judging.verdict import Verdict
-from mlir_harness.judging.wording import explained
+from mlir_harness.judging.wording import explained, next_steps, printable
 from mlir_harness.known.entries import KnownBug
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.plugin.summary import Record
+from mlir_harness.shipped import suite_folder
 
 
 def record_of(verdict: Verdict, ledger: Ledger, witnessed: KnownBug | None) -> Record:
@@ -43,9 +45,15 @@ def conclude(item: pytest.Item, verdicts: Sequence[Verdict], ledger: Ledger) -> 
 
 
 def _message(item: pytest.Item, verdict: Verdict, ledger: Ledger) -> str:
-    lines = [explained(verdict, ledger.toolchain.identity)]
-    lines += [
-        f"  regression: {bug.name} is on record as fixed in {bug.fixed}"
-        for bug in ledger.regressions(verdict)
-    ]
-    return "\n".join(lines)
+    lines = [explained(verdict, ledger.toolchain.identity), *ledger.notes(verdict)]
+    if verdict.faults:
+        option = item.config.option
+        tool = ["--opt-tool", option.opt_tool] if option.opt_tool else []
+        lines += next_steps([_id_to_paste(item), *tool], option.toolchain)
+    return printable("\n".join(lines))
+
+
+def _id_to_paste(item: pytest.Item) -> str:
+    shipped = item.path.is_relative_to(suite_folder())
+    base = suite_folder() if shipped else item.config.invocation_params.dir
+    return f"{os.path.relpath(item.path, base)}::{item.nodeid.partition('::')[2]}"

@@ -10,7 +10,6 @@ import pytest
 
 from mlir_harness.errors import UsageError
 from mlir_harness.judging.batches import BATCH
-from mlir_harness.judging.intake import Case
 from mlir_harness.judging.verdict import Verdict
 from mlir_harness.known.entries import read_bugs
 from mlir_harness.known.ledger import Ledger
@@ -123,13 +122,10 @@ class Runner:
                 checker = self.checker_for(later)
                 if ran_quietly(later, checker):
                     checkers[later] = checker
-                    elements += sum(map(_elements, checker.cases))
+                    elements += sum(
+                        one.elements for one in checker.cases if isinstance(one, Subject)
+                    )
         return checkers
-
-
-def _elements(case: Case) -> int:
-    nodes = case.program.nodes if isinstance(case, Subject) and case.program else ()
-    return sum(result.value.size for node in nodes for result in node.results)
 
 
 def _invalid(item: pytest.Function, error: Exception) -> str:

@@ -1,19 +1,24 @@
 """IR that users wrote or built, opened with a toolchain and made into subjects."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mlir_harness.errors import Unsupported
 from mlir_harness.ir.module import Function, Module
 from mlir_harness.ir.read import read
 from mlir_harness.ir.spellings import Spellings
+from mlir_harness.limits import DEEPEST_NESTING
 from mlir_harness.subjects.arrays import fitted
 from mlir_harness.subjects.subject import Options, Subject, Written
 from mlir_harness.toolchains.base import Failure, Toolchain
 from mlir_harness.toolchains.environment import bundled_beside
 from mlir_reference.errors import InvalidInput, NotModelled
+
+_NOT_BRACKETS = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|//.*|->|[<>]=|[^][(){}<>"/-]+|["/-]')
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,10 @@ class Opened:
         defined = [function for function in self.module.functions.values() if len(function.blocks)]
         return [function for function in defined if function.is_public] or defined
 
+    def named(self, name: str) -> list[Function]:
+        function = self.module.functions.get(name)
+        return [function] if function and len(function.blocks) else []
+
     def only_function(self, name: str | None = None) -> Function:
         found = {function.name: function for function in self.functions}
         if name is None and len(found) == 1:
@@ -60,6 +69,7 @@ class Opened:
         expected: Sequence[ArrayLike] | None = None,
     ) -> Subject:
         """Raises `InvalidInput` or `Unsupported` if there is nothing to judge."""
+        function.check_sizes()
         given = fitted(inputs, function.parameter_types, "inputs")
         wanted = None
         if expected is not None:
@@ -77,8 +87,24 @@ class Opened:
 
 def open_all(texts: Sequence[str | bytes], toolchain: Toolchain) -> list[Opened | Failure]:
     """Each text may be in the toolchain's own spelling or in the bundled one."""
-    printed = toolchain.front.run_passes(texts, "", generic=True)
-    return [_opened(text, generic, toolchain) for text, generic in zip(texts, printed, strict=True)]
+    too_deep = Failure("parse", f"it is past the limit of {DEEPEST_NESTING} nested brackets")
+    shallow = [text for text in texts if not _is_too_deep(text)]
+    printed = dict(zip(shallow, toolchain.front.run_passes(shallow, "", generic=True), strict=True))
+    return [
+        too_deep
+        if text not in printed or _is_too_deep(printed[text])
+        else _opened(text, printed[text], toolchain)
+        for text in texts
+    ]
+
+
+def _is_too_deep(text: str | bytes | Failure) -> bool:
+    """MLIR's parser recurses, in this process as well."""
+    if not isinstance(text, str) or sum(map(text.count, "([{<")) <= DEEPEST_NESTING:
+        return False
+    brackets = np.frombuffer(_NOT_BRACKETS.sub("", text).encode(), np.uint8)
+    steps = np.where(np.isin(brackets, list(b"([{<")), 1, -1)
+    return bool(steps.cumsum().max(initial=0) > DEEPEST_NESTING)
 
 
 def _opened(text: str | bytes, generic: str | Failure, toolchain: Toolchain) -> Opened | Failure:

@@ -11,8 +11,6 @@ from mlir_harness.program.graph import Program
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import Array
 
-DEFAULT_ULPS = 4.0
-
 
 @dataclass(frozen=True)
 class Options:
@@ -21,7 +19,7 @@ class Options:
     opt_level: int = 0
     folds: tuple[str, ...] = ()
     """Ops that must be gone after the passes."""
-    ulps: float = DEFAULT_ULPS
+    ulps: float | None = None
     """The float error allowed where the reference gives no bound."""
     script: str = ""
     """For a program, the body of the transform script that `transform-interpreter` runs."""
@@ -71,6 +69,13 @@ class Subject:
             return list(dict.fromkeys(node.op.name for node in self.program.operations))
         assert self.written
         return list(dict.fromkeys(op.name for op in self.written.function.operations))
+
+    @property
+    def elements(self) -> int:
+        """How much the reference holds for it."""
+        if self.program is None:
+            return sum(array.size for array in self.inputs)
+        return sum(result.value.size for node in self.program.nodes for result in node.results)
 
     @cached_property
     def is_encoded(self) -> bool:

@@ -17,7 +17,7 @@ KINDS_OF_NAME = (
 
 
 def open_toolchain(
-    name: str | None = None, timeout: float = DEFAULT_TIMEOUT, opt_tool: Path | None = None
+    name: str | None = None, timeout: float = DEFAULT_TIMEOUT, opt_tool: str | None = None
 ) -> Toolchain:
     """Starts it without waiting. Whether it works shows when its identity is first asked for."""
     toolchain = _named(name, timeout) if name else own_bindings(timeout) or bundled(timeout)
@@ -26,10 +26,22 @@ def open_toolchain(
 
         with contextlib.ExitStack() as on_error:
             on_error.enter_context(toolchain)
-            toolchain.front = front = OptTool(opt_tool, timeout)
+            toolchain.front = front = OptTool(
+                Path(shutil.which(opt_tool) or opt_tool).absolute(), timeout
+            )
             front.verify()
             on_error.pop_all()
     return toolchain
+
+
+def check_exists(name: str) -> None:
+    """A name that stands for nothing is the user's slip, unlike a toolchain that is broken."""
+    from mlir_harness.supply import nightlies
+
+    if nightlies.is_nightly(name) and not Path(name).exists():
+        nightlies.find(name)
+    elif not Path(name).exists():
+        _named(name, DEFAULT_TIMEOUT).resources.close()
 
 
 def _named(name: str, timeout: float) -> Toolchain:

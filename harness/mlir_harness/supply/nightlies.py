@@ -3,12 +3,14 @@
 import datetime
 import functools
 import http.client
+import itertools
 import os
 import re
 import shutil
 import urllib.parse
 import urllib.request
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -30,7 +32,7 @@ _NETWORK_ERRORS = (OSError, ValueError, http.client.HTTPException)
 class Nightly:
     date: datetime.date
     commit: str
-    link: str = ""
+    link: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, version: str, link: str = "") -> "Nightly | None":
@@ -91,6 +93,19 @@ def find(name: str) -> Nightly:
         return matching[-1]
     span = f"they run from {known[0]} to {known[-1]}" if known else "none is for this Python"
     raise ToolchainError(f"there is no nightly {name}; {span}")
+
+
+def with_those_between(names: Sequence[str]) -> list[str]:
+    """Fills the gap between each two neighbours that are nightlies."""
+    filled = list(names[:1])
+    for pair in itertools.pairwise(names):
+        if all(is_nightly(name) and not Path(name).exists() for name in pair):
+            old, new = map(find, pair)
+            if new.date < old.date:
+                raise ToolchainError(f"{pair[0]} is newer than {pair[1]}; give the oldest first")
+            filled += [str(one) for one in available() if old < one < new]
+        filled.append(pair[1])
+    return filled
 
 
 class _Links(HTMLParser):

@@ -85,6 +85,12 @@ class PassRunner(ABC):
     ) -> list[str | Failure]:
         """Runs the passes on each module by itself, and prints it."""
 
+    def complaint_about(self, pipeline: str) -> str | None:
+        """As `pipeline_error`, asked once."""
+        if not pipeline:
+            return None
+        return self.probed(("pipeline", pipeline), lambda: self.pipeline_error(pipeline))
+
     def accepted(self, modules: Sequence[str]) -> list[str | None]:
         """The generic form of each module that verifies."""
         printed = self.run_passes(modules, "", generic=True)

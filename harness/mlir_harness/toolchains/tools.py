@@ -34,6 +34,9 @@ class Tools(OptTool, Toolchain):
         if version is None:
             reason = said.death.message if said.death else said.stderr.strip()
             raise ToolchainError(f"{self._program} does not say which LLVM it is. {reason}".strip())
+        ran = run_tool([self.runner, "--version"], b"", DEFAULT_TIMEOUT)
+        if version_in(ran.stdout) is None:
+            raise ToolchainError(f"{self.runner} does not work. {ran.stderr}".strip())
         return Identity(version, recorded_commit(self.folder))
 
     def execute(self, executable: Executable, standard_input: bytes) -> Execution:

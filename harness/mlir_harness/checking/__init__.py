@@ -1,0 +1,1 @@
+"""From users' files to a verdict for each function in them."""

@@ -1,0 +1,95 @@
+"""Reads a file of IR and the arrays beside it."""
+
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlir_harness.checking.npz import load_arrays
+from mlir_harness.limits import LARGEST_FILE
+from mlir_harness.subjects.subject import Options
+from mlir_reference.dtypes import Array
+from mlir_reference.errors import InvalidInput
+
+STANDARD_INPUT = "-"
+_BYTECODE = b"ML\xefR"
+_SPLIT = re.compile(r"^[ \t]*// -----(?:[ \t]*|// IR Dump .*)$", re.MULTILINE)
+# mlir-opt 16 would run this pipeline in place of ours.
+_REPRODUCER = re.compile(
+    r',?\s*external_resources:\s*\{\s*mlir_reproducer:\s*\{(?:"(?:[^"\\]|\\.)*"|[^"}])*\}\s*\}'
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """How files are to be checked."""
+
+    options: Options
+    inputs: Path | None = None
+    expected: Path | None = None
+    function: str | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Chunk:
+    text: str | bytes
+    first_line: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    whole: Chunk
+    inputs: list[Array] | None
+    expected: list[Array] | None
+
+    @classmethod
+    def read(cls, name: str, request: Request) -> "File":
+        """Raises `InvalidInput`."""
+        whole = Chunk(_contents(name))
+        paths = (
+            request.inputs or _beside(name, "inputs"),
+            request.expected or _beside(name, "expected"),
+        )
+        inputs, expected = (load_arrays(path) if path else None for path in paths)
+        return cls(name, whole, inputs, expected)
+
+    @property
+    def chunks(self) -> list[Chunk]:
+        """The parts between `// -----` lines."""
+        if isinstance(self.whole.text, bytes):
+            return [self.whole]
+        chunks, line = [], 1
+        for text in _SPLIT.split(self.whole.text):
+            chunks.append(Chunk(text, line))
+            line += text.count("\n")
+        return chunks
+
+
+def _beside(name: str, role: str) -> Path | None:
+    if name == STANDARD_INPUT:
+        return None
+    path = Path(name).with_suffix(f".{role}.npz")
+    return path if path.exists() else None
+
+
+def _contents(name: str) -> str | bytes:
+    try:
+        if name == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(LARGEST_FILE + 1)
+        else:
+            with Path(name).open("rb") as file:
+                size = Path(name).stat().st_size
+                data = b"" if size > LARGEST_FILE else file.read(size or LARGEST_FILE + 1)
+        if len(data) > LARGEST_FILE or (name != STANDARD_INPUT and size > LARGEST_FILE):
+            raise InvalidInput(f"it is past the limit of {LARGEST_FILE >> 20} MiB for a file")
+        if data.startswith(_BYTECODE):
+            return data
+        text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise InvalidInput(f"cannot read it: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InvalidInput(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+    return _REPRODUCER.sub("", text) if "mlir_reproducer" in text else text

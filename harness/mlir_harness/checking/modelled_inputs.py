@@ -1,0 +1,84 @@
+"""Inputs for a function that the reference knows. The reference says which are defined."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+
+from mlir_harness.checking.sizes import Shapes, broadcasting_shapes, likely_shapes
+from mlir_harness.ir.module import Function
+from mlir_harness.subjects import data
+from mlir_harness.subjects.subject import Subject
+from mlir_reference.dtypes import Array
+from mlir_reference.errors import IllegalProgram, InvalidInput
+
+_MOST_WIDENED = 6
+
+Attempt = Callable[[Sequence[Array]], Subject]
+"""Raises `InvalidInput` for inputs that are not defined."""
+
+
+def modelled_subjects(function: Function, attempt: Attempt, seed: int) -> list[Subject]:
+    """Typical data, edge values and broadcasts. If the reference lacks an op, there is just one."""
+    search = _Search(function, attempt, seed)
+    shapes, first = search.first()
+    if first.program is None or not shapes:
+        return [first]
+    extremes: list[data.Maker] = [data.edges]
+    extremes += [data.lowest] * any(not node.op.elementwise for node in first.program.operations)
+    more = [(shapes, maker) for maker in extremes]
+    more += [(other, data.typical) for other in broadcasting_shapes(function, shapes)]
+    subjects = [first]
+    for other, maker in more:
+        with contextlib.suppress(InvalidInput):
+            subjects.append(search.widest(other, maker))
+    return subjects
+
+
+class _Search:
+    def __init__(self, function: Function, attempt: Attempt, seed: int) -> None:
+        self._function, self._attempt, self._seed = function, attempt, seed
+
+    def first(self) -> tuple[Shapes, Subject]:
+        errors = []
+        for shapes in likely_shapes(self._function):
+            try:
+                return shapes, self.widest(shapes, data.typical)
+            except InvalidInput as error:
+                errors.append(error)
+        if not self._function.parameter_types:
+            raise errors[0]
+        raise InvalidInput(f"{errors[0]}. No generated inputs avoid that; give some with --inputs")
+
+    def widest(self, shapes: Shapes, wanted: data.Maker) -> Subject:
+        """Narrows all arguments until they are defined, then widens each as far as it goes."""
+        ladder = [wanted, *data.SAFER]
+        level, subject = self._first_defined(shapes, ladder)
+        makers = [ladder[level]] * len(shapes)
+        for index in range(min(len(shapes), _MOST_WIDENED)):
+            for wider in ladder[: min(level, 3)]:
+                trial = [*makers[:index], wider, *makers[index + 1 :]]
+                with contextlib.suppress(InvalidInput):
+                    subject, makers = self._with(shapes, trial), trial
+                    break
+        return subject
+
+    def _first_defined(self, shapes: Shapes, ladder: Sequence[data.Maker]) -> tuple[int, Subject]:
+        # Integers may be sizes or zero points, so an illegal program may yet depend on the data.
+        has_integers = any(not one.dtype.is_float for one in self._function.parameter_types)
+        errors = []
+        for level, maker in enumerate(ladder):
+            try:
+                return level, self._with(shapes, [maker] * len(shapes))
+            except InvalidInput as error:
+                errors.append(error)
+                if isinstance(error, IllegalProgram) and not has_integers:
+                    break
+        raise errors[0]
+
+    def _with(self, shapes: Shapes, makers: Sequence[data.Maker]) -> Subject:
+        parts = zip(makers, self._function.parameter_types, shapes, strict=True)
+        return self._attempt(
+            [
+                data.made(maker, declared.dtype, shape, self._seed, position)
+                for position, (maker, declared, shape) in enumerate(parts)
+            ]
+        )

@@ -1,0 +1,102 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from mlir_harness.errors import UsageError
+from mlir_harness.limits import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from mlir_harness.checking.files import Request
+    from mlir_harness.known.ledger import Ledger
+    from mlir_harness.toolchains.base import Toolchain
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+toolchain_option = click.option(
+    "--toolchain",
+    metavar="T",
+    help="The LLVM to test: a release, nightly, folder, Python or wheel.",
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object per line."
+)
+
+_COMPILER = (
+    click.option("--passes", metavar="P", help="The passes under test, as for --pass-pipeline."),
+    click.option("--opt-tool", metavar="PATH", help="A downstream foo-opt that runs those passes."),
+    click.option(
+        "--compile-timeout",
+        metavar="SECONDS",
+        type=click.FloatRange(0, min_open=True),
+        default=DEFAULT_TIMEOUT,
+        help=f"When a compile or a run counts as hung.  [default: {DEFAULT_TIMEOUT:g}]",
+    ),
+    click.option("--known-bugs", type=_FILE, multiple=True, help="Known bugs of your own."),
+    click.option("--no-known-bugs", is_flag=True, help="Recognise no known bug."),
+)
+_DATA = (
+    click.option("--inputs", type=_FILE, help="The arguments, in an .npz file."),
+    click.option("--expect", type=_FILE, help="The expected results, in an .npz file."),
+    click.option("--function", metavar="NAME", help="Only this function."),
+    click.option("--opt-level", type=click.IntRange(0, 3), help="The JIT level.  [default: 0]"),
+    click.option("--seed", type=click.IntRange(0), help="For generated inputs.  [default: 0]"),
+    click.option("--ulps", type=click.FloatRange(0), help="Float error allowed with no reference."),
+)
+_REPEATED = ("passes", "opt_tool", "inputs", "expect", "opt_level", "seed", "ulps")
+
+
+def compiler_options(command: F) -> F:
+    for option in reversed(_COMPILER):
+        command = option(command)
+    return command
+
+
+def check_options(command: F) -> F:
+    for option in reversed(_DATA):
+        command = option(command)
+    return compiler_options(command)
+
+
+class Given:
+    """What the user gave for those options."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+
+    @property
+    def request(self) -> "Request":
+        from mlir_harness.checking.files import Request
+        from mlir_harness.subjects.subject import Options, bare_pipeline
+
+        get = self.values.get
+        options = Options(
+            bare_pipeline(get("passes") or ""), get("opt_level") or 0, ulps=get("ulps")
+        )
+        function = get("function") and get("function", "").removeprefix("@")
+        return Request(options, get("inputs"), get("expect"), function, get("seed") or 0)
+
+    def open(self, name: str | None) -> "Toolchain":
+        from mlir_harness.supply.locate import open_toolchain
+
+        return open_toolchain(name, self.values["compile_timeout"], self.values["opt_tool"])
+
+    def ledger(self, toolchain: "Toolchain") -> "Ledger":
+        """Also makes sure that the toolchain works and knows the passes."""
+        from mlir_harness.known.ledger import Ledger
+
+        llvm, passes = toolchain.identity, self.request.options.passes
+        if error := toolchain.front.complaint_about(passes):
+            raise UsageError(f"{llvm} does not take --passes: {error}")
+        return Ledger(toolchain, self.values["known_bugs"], not self.values["no_known_bugs"])
+
+    def words(self) -> list[str]:
+        """As arguments that repeat them."""
+        given = {name: self.values.get(name) for name in _REPEATED}
+        pairs = ((f"--{name.replace('_', '-')}", item) for name, item in given.items())
+        return [word for flag, item in pairs if item is not None for word in (flag, str(item))]
