@@ -1,5 +1,6 @@
 """Arrays in .npz files: `arr_0`, `arr_1` and so on."""
 
+import io
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -41,6 +42,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> Array:
         return np.lib.format.read_array(member, allow_pickle=False)
 
 
-def save_arrays(path: Path, arrays: Sequence[Array], types: Sequence[ValueType]) -> None:
-    pairs = zip(arrays, types, strict=True)
-    np.savez(path, *(array.astype(stored_as(declared.dtype)) for array, declared in pairs))
+def packed_arrays(arrays: Sequence[Array], types: Sequence[ValueType]) -> bytes:
+    pairs, file = zip(arrays, types, strict=True), io.BytesIO()
+    np.savez(file, *(array.astype(stored_as(declared.dtype)) for array, declared in pairs))
+    return file.getvalue()

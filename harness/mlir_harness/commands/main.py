@@ -12,6 +12,7 @@ _COMMANDS = {
     "run": "Run the shipped suite.",
     "check": "Judge the functions in MLIR files.",
     "bisect": "Find where a case or a file broke, or was fixed.",
+    "repro": "Reduce a failure to a lit test and a draft report.",
     "toolchains": "List, install or remove LLVMs.",
 }
 

@@ -58,10 +58,9 @@ def _of_cases(cases: list[Case], given: Given) -> Target:
 
 
 def _essence(case: Case) -> object:
-    if not isinstance(case, Subject):
-        return case
-    nodes = case.program.nodes if case.program else ()
-    return case.options, [(n.op, n.types, n.results[0].value.tobytes()) for n in nodes]
+    if isinstance(case, Subject) and case.program:
+        return case.options, case.program.fingerprint()
+    return case
 
 
 def _digest(*parts: object) -> str:

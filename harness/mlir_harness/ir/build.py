@@ -48,8 +48,9 @@ def with_script(module: str, script: str) -> str:
         return module
     body = textwrap.indent(textwrap.dedent(script).strip(), " " * 6)
     opened = module.rstrip().removesuffix("}")
+    root = "%root: !transform.any_op {transform.readonly}"
     return f"""{opened}  module attributes {{transform.with_named_sequence}} {{
-    transform.named_sequence @__transform_main(%root: !transform.any_op {{transform.readonly}}) {{
+    transform.named_sequence private @__transform_main({root}) {{
 {body}
       transform.yield
     }}

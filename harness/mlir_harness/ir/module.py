@@ -39,6 +39,12 @@ class Module:
         """The most elements that any of its types has."""
         return _largest_in(self.text)
 
+    def printed(self) -> str:
+        """As it is now, after any edits."""
+        local = "{-#" not in self.text
+        text = self._module.operation.get_asm(print_generic_op_form=True, use_local_scope=local)
+        return with_listed_booleans(text)
+
     def attribute(self, op: Any, name: str) -> Any:
         """As Python numbers, tuples, text, a type or a `Tensor`. None if the op lacks it."""
         return self._plain(op.attributes[name]) if name in op.attributes else None

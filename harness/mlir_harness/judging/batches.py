@@ -22,8 +22,8 @@ Assess = Callable[[Unit, Runs], list[Finding]]
 
 
 class Batches:
-    def __init__(self, opt_level: int, toolchain: Toolchain) -> None:
-        self._opt_level, self._toolchain = opt_level, toolchain
+    def __init__(self, opt_level: int, toolchain: Toolchain, confirm: bool = True) -> None:
+        self._opt_level, self._toolchain, self._confirm = opt_level, toolchain, confirm
         self._ran_alone: set[Unit] = set()
 
     def outcomes(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
@@ -43,6 +43,8 @@ class Batches:
             }
 
         found = attempt(batch)
+        if not self._confirm:
+            return found
         suspects = [unit for unit in batch if found[unit] and unit not in self._ran_alone]
         for unit in suspects:
             found |= attempt([unit])

@@ -22,20 +22,23 @@ NO_ORACLE = (
 )
 
 
-def judge(cases: Sequence[Case], toolchain: Toolchain) -> list[Verdict]:
+def judge(cases: Sequence[Case], toolchain: Toolchain, confirm: bool = True) -> list[Verdict]:
+    """Without `confirm`, what fails in a batch is not run again alone, so it is only a lead."""
     admitted = admit(cases, toolchain)
-    verdicts = iter(_judge([one for one in admitted if isinstance(one, Subject)], toolchain))
+    verdicts = iter(
+        _judge([one for one in admitted if isinstance(one, Subject)], toolchain, confirm)
+    )
     return [next(verdicts) if isinstance(one, Subject) else one for one in admitted]
 
 
-def _judge(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Verdict]:
+def _judge(subjects: Sequence[Subject], toolchain: Toolchain, confirm: bool) -> list[Verdict]:
     outcomes = _trials(subjects, toolchain)
     trials = [outcome for outcome in outcomes if isinstance(outcome, Trial)]
     _inspect([trial for trial in trials if trial.needs_structure], toolchain)
     sound = [trial for trial in trials if trial.generic != ""]
     for level in sorted({trial.subject.options.opt_level for trial in sound}):
         at_level = [trial for trial in sound if trial.subject.options.opt_level == level]
-        _execute(at_level, level, toolchain)
+        _execute(at_level, Batches(level, toolchain, confirm), toolchain)
     return [outcome.verdict if isinstance(outcome, Trial) else outcome for outcome in outcomes]
 
 
@@ -75,7 +78,7 @@ def _inspect(trials: Sequence[Trial], toolchain: Toolchain) -> None:
             trial.inspect_structure()
 
 
-def _execute(trials: Sequence[Trial], opt_level: int, toolchain: Toolchain) -> None:
+def _execute(trials: Sequence[Trial], batches: Batches, toolchain: Toolchain) -> None:
     owners: dict[Unit, Trial] = {}
     for trial in trials:
         try:
@@ -87,7 +90,6 @@ def _execute(trials: Sequence[Trial], opt_level: int, toolchain: Toolchain) -> N
     for trial, baseline in baselines.items():
         if not isinstance(baseline, Finding):
             trial.oracle = baseline_oracle(trial.subject, baseline)
-    batches = Batches(opt_level, toolchain)
     found = batches.findings(list(owners), lambda unit, runs: owners[unit].assess(unit, runs))
     refused = [
         trial

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlir_harness.execution.call import Runs
+from mlir_harness.judging.slack import Slack, ulp, widened
 from mlir_harness.judging.verdict import OracleName
 from mlir_harness.subjects.subject import Subject
 from mlir_reference.dtypes import Array, DType
 from mlir_reference.floats import quiet
 from mlir_reference.tensor import Tensor
 
-_ULPS = 4.0
 _NAMES = {
     "expected": "the expected arrays",
     "reference": "the reference",
@@ -50,8 +50,8 @@ def given_oracle(subject: Subject) -> Oracle | None:
         for array, declared in zip(expected, subject.result_types, strict=True)
     ]
     if program is None:
-        ulps = _ulps(subject, wanted)
-        return Oracle("expected", [_within_ulps(one, ulps) for one in wanted], _ulps_text(ulps))
+        slack = Slack.of(subject, wanted)
+        return Oracle("expected", [slack.around(one) for one in wanted], str(slack))
     roundings = sum(node.op.rounds for node in program.operations)
     allowed = [
         _within_twice_the_bound(one, value.reference, roundings)
@@ -84,53 +84,13 @@ def baseline_oracle(subject: Subject, runs: Runs) -> Oracle | None:
         for index, declared in enumerate(subject.parameter_types)
         if declared.kind == "memref"
     }
-    ulps = _ulps(subject, [wanted for wanted, _ in (*results, *buffers.values())])
+    slack = Slack.of(subject, [wanted for wanted, _ in (*results, *buffers.values())])
 
     def allowed(wanted: Tensor, unsettled: Array) -> Tensor:
-        return _within_ulps(wanted, ulps).released(unsettled)
+        return slack.around(wanted).released(unsettled)
 
     kept = {index: allowed(*pair) for index, pair in buffers.items()}
-    return Oracle("without-passes", [allowed(*pair) for pair in results], _ulps_text(ulps), kept)
-
-
-@quiet
-def _ulps(subject: Subject, wanted: Sequence[Tensor]) -> float:
-    """The user's number. By default a sum that rounds gets one for each term that it may have."""
-    if subject.options.ulps is not None:
-        return subject.options.ulps
-    floats = [one for one in wanted if one.dtype.is_float]
-    if not (floats and subject.written and subject.written.function.accumulates):
-        return _ULPS
-    inputs = [array.astype(np.float64) for array in subject.inputs]
-    whole = all(np.all(array % 1 == 0) for array in (*inputs, *(one.value for one in floats)))
-    if whole and all(_largest(one.value) * one.dtype.epsilon < 1 for one in floats):
-        return _ULPS
-    terms = max((array.size for array in inputs), default=1)
-    # Terms that cancel leave a result far smaller than the numbers that were rounded.
-    smallest = min(_largest(one.value) or np.inf for one in floats)
-    cancelled = max(1, max(map(_largest, inputs), default=0) / smallest)
-    most = min(0.25 / one.dtype.epsilon for one in floats)
-    return float(np.ceil(max(_ULPS, min(terms * cancelled, most))))
-
-
-def _largest(numbers: Array) -> float:
-    return float(np.max(np.abs(numbers), where=np.isfinite(numbers), initial=0))
-
-
-def _ulps_text(ulps: float) -> str:
-    return f"{ulps:g} ULPs of the largest magnitude"
-
-
-@quiet
-def _ulp(magnitude: Array, dtype: DType) -> Array:
-    exponent = np.frexp(np.maximum(np.where(np.isfinite(magnitude), magnitude, 0), dtype.tiny))[1]
-    return np.asarray(np.ldexp(dtype.epsilon, exponent - 1))
-
-
-def _within_ulps(wanted: Tensor, ulps: float) -> Tensor:
-    if not wanted.dtype.is_float:
-        return wanted
-    return _around(wanted, ulps * _ulp(np.asarray(_largest(wanted.value)), wanted.dtype))
+    return Oracle("without-passes", [allowed(*pair) for pair in results], str(slack), kept)
 
 
 @quiet
@@ -143,14 +103,7 @@ def _within_twice_the_bound(wanted: Tensor, reference: Tensor, roundings: int) -
         return reference.where(legal, wanted)
     # Half an ulp admits one number, so the interval's width alone would understate that bound.
     width = np.nan_to_num(reference.high - reference.low, nan=0, posinf=0)
-    near = _around(wanted, np.maximum(width, roundings * _ulp(np.abs(wanted.value), wanted.dtype)))
+    near = widened(wanted, np.maximum(width, roundings * ulp(np.abs(wanted.value), wanted.dtype)))
     if not roundings:
         return reference.where(legal, near)
     return near.union(reference).where(legal, near)
-
-
-@quiet
-def _around(wanted: Tensor, slack: Array) -> Tensor:
-    low, high = wanted.value - slack, wanted.value + slack
-    low, high = np.where(low == 0, -0.0, low), np.where(high == 0, 0.0, high)
-    return Tensor(wanted.dtype, wanted.value, low, high, wanted.may_be_nan)

@@ -58,6 +58,12 @@ def transform(
     return [outcomes[subject] for subject in subjects]
 
 
+def given_text(subject: Subject, runner: PassRunner) -> str | bytes:
+    """The module that the passes get, for a subject that the toolchain can spell."""
+    program = None if subject.written else subject.program
+    return _text(subject, build(program, Spellings.of(runner)) if program else "", erased=False)
+
+
 def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
     if subject.written:
         module = subject.written.function.module

@@ -32,8 +32,8 @@ class Ledger:
     def bugs(self) -> dict[str, KnownBug]:
         return {bug.name: bug for bug in read_bugs(self._files)}
 
-    def judge(self, cases: Sequence[Case]) -> list[Verdict]:
-        return [self._with_notes(verdict) for verdict in judge(cases, self.toolchain)]
+    def judge(self, cases: Sequence[Case], confirm: bool = True) -> list[Verdict]:
+        return [self._with_notes(verdict) for verdict in judge(cases, self.toolchain, confirm)]
 
     def _with_notes(self, verdict: Verdict) -> Verdict:
         subject = verdict.subject

@@ -4,6 +4,7 @@ A node holds the reference's result from the moment that it is made, so every pr
 is legal and fully defined.
 """
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -108,6 +109,20 @@ class Program:
     @property
     def inputs(self) -> tuple[Array, ...]:
         return tuple(parameter.reference.to_array() for parameter in self.parameters)
+
+    def fingerprint(self) -> str:
+        """Equal for programs that are the same in ops, types and data."""
+        places = {node: place for place, node in enumerate(self.nodes)}
+
+        def placed(value: Value) -> tuple[int, int]:
+            return places[value.node], value.index
+
+        digest = hashlib.sha256(repr(substituted(self.outputs, placed)).encode())
+        for node in self.nodes:
+            given = () if node.op.is_leaf else tuple(node.arguments.items())
+            digest.update(repr((node.op, node.types, substituted(given, placed))).encode())
+            digest.update(node.results[0].value.tobytes() if node.op.is_leaf else b"")
+        return digest.hexdigest()
 
     def rewritten(self, rewrite: Callable[[Node, Arguments], Sequence[Value]]) -> "Program":
         """`rewrite` gets each node with its operands' replacements, and replaces its results."""

@@ -1,0 +1,1 @@
+"""Makes a failure small: the fewest passes, ops and numbers that still show it."""

@@ -1,0 +1,1 @@
+"""Writes a reduced failure up for upstream: a lit test and the draft of a report."""
