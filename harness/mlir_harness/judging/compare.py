@@ -21,7 +21,14 @@ def wrong_results(subject: Subject, unit: Unit, runs: Runs, oracle: Oracle) -> l
     detail = _difference(subject, unit, runs, oracle)
     if detail is None:
         return []
-    return [Finding("wrong-result", detail, "running", Comparison(oracle.allowed, runs))]
+    return [
+        Finding(
+            "wrong-result",
+            detail,
+            "running",
+            Comparison(oracle.allowed, runs, oracle.buffers or {}),
+        )
+    ]
 
 
 def _difference(subject: Subject, unit: Unit, runs: Runs, oracle: Oracle) -> str | None:

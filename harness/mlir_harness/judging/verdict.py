@@ -1,6 +1,6 @@
 """What the harness concludes about a subject."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -32,6 +32,8 @@ class Comparison:
 
     allowed: Sequence[Tensor]
     runs: Sequence[Run]
+    buffers: Mapping[int, Tensor]
+    """What memref arguments should hold afterwards, by position."""
 
 
 @dataclass(frozen=True, eq=False)

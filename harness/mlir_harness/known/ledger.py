@@ -15,6 +15,8 @@ from mlir_harness.known.excuses import Match, accounting_for
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.toolchains.base import Toolchain
 
+_SHORT_WAIT = 2.0
+
 Status = Literal["present", "absent", "untestable"]
 
 
@@ -33,7 +35,18 @@ class Ledger:
         return {bug.name: bug for bug in read_bugs(self._files)}
 
     def judge(self, cases: Sequence[Case], confirm: bool = True) -> list[Verdict]:
-        return [self._with_notes(verdict) for verdict in judge(cases, self.toolchain, confirm)]
+        """A hang that is on record gets a short wait. Any other gets the full one as well."""
+        front = self.toolchain.front
+        with front.hurried(min(_SHORT_WAIT, front.timeout) if self.use_bugs else None):
+            verdicts = [self._with_notes(one) for one in judge(cases, self.toolchain, confirm)]
+        for place, verdict in enumerate(verdicts):
+            slow = any(
+                one.kind == "timeout" and one.stage != "running" and not one.known_bugs
+                for one in verdict.faults
+            )
+            if slow and self.use_bugs and front.timeout > _SHORT_WAIT:
+                verdicts[place] = self._with_notes(judge([cases[place]], self.toolchain)[0])
+        return verdicts
 
     def _with_notes(self, verdict: Verdict) -> Verdict:
         subject = verdict.subject
@@ -72,7 +85,9 @@ class Ledger:
         return self._statuses[bug]
 
     def _tried(self, bug: KnownBug) -> Status:
-        (verdict,) = judge([bug.witness], self.toolchain)
+        hangs = any("timeout" in condition.verdicts for condition in bug.conditions)
+        with self.toolchain.front.hurried(_SHORT_WAIT if hangs else None):
+            (verdict,) = judge([bug.witness], self.toolchain)
         if verdict.subject is None and verdict.kind == "invalid-input":
             raise UsageError(f"the witness of {bug.name} is not valid: {verdict.chief.detail}")
         if self._accounting([bug], verdict):

@@ -5,7 +5,12 @@ from mlir_harness.program.forms import Named
 from mlir_harness.program.leaves import CONSTANT_OF_KIND
 from mlir_harness.program.op import Op
 
-OPERATIONS = [op for module in (tosa, tensor) for op in vars(module).values() if isinstance(op, Op)]
+OPERATIONS = [
+    op
+    for module in (tosa, tensor)
+    for op in vars(module).values()
+    if isinstance(op, Op) and not op.is_leaf
+]
 
 BY_NAME = {op.name: op for op in (*OPERATIONS, *CONSTANT_OF_KIND.values())} | {
     form.spelled: op

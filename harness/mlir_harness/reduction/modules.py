@@ -127,4 +127,6 @@ def smaller_modules(subject: Subject, keep_meaning: bool) -> Iterator[Source]:
             for operand, value in enumerate(op.operands):
                 if len(op.results) == 1 and value.type == op.results[0].type:
                     edits.append(functools.partial(_Draft.bypass, place=place, operand=operand))
-    return filter(None, (_offered(subject, edit) for edit in edits))
+    offered = filter(None, (_offered(subject, edit) for edit in edits))
+    longest = len(Module(function.module.text).printed())
+    return (source for source in offered if len(source.text) < longest)

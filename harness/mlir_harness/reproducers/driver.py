@@ -70,9 +70,20 @@ def _checks(subject: Subject, comparison: Comparison) -> Iterator[list[str]]:
         if shapes:
             yield from (_size_check(name, declared, *pair) for pair in enumerate(wanted.shape))
             continue
-        wrong = np.any([~wanted.admits(run.results[place]) for run in comparison.runs], axis=0)
-        for index in np.argwhere(wrong)[:_MOST_CHECKED].tolist():
-            yield [*_element(name, declared, index), *_comparison(wanted, tuple(index))]
+        yield from _value_checks(
+            name, declared, wanted, [run.results[place] for run in comparison.runs]
+        )
+    for place, wanted in comparison.buffers.items():
+        left = [run.arguments[place] for run in comparison.runs]
+        yield from _value_checks(f"%in{place}", subject.parameter_types[place], wanted, left)
+
+
+def _value_checks(
+    name: str, declared: ValueType, wanted: Tensor, got: Sequence[Array]
+) -> Iterator[list[str]]:
+    wrong = np.any([~wanted.admits(array) for array in got], axis=0)
+    for index in np.argwhere(wrong)[:_MOST_CHECKED].tolist():
+        yield [*_element(name, declared, index), *_comparison(wanted, tuple(index))]
 
 
 def _size_check(name: str, declared: ValueType, axis: int, size: int) -> list[str]:

@@ -5,7 +5,7 @@ import os
 import re
 import signal
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any, Literal, Self, TypeVar
@@ -68,6 +68,8 @@ class PassRunner(ABC):
     def __init__(self, origin: str, timeout: float) -> None:
         self.origin = origin
         self.timeout = timeout
+        self.hurry: float | None = None
+        """A shorter timeout for passes, while hangs are expected."""
         self._probed: dict[Hashable, Any] = {}
 
     @abstractmethod
@@ -84,6 +86,14 @@ class PassRunner(ABC):
         verify: bool = True,
     ) -> list[str | Failure]:
         """Runs the passes on each module by itself, and prints it."""
+
+    @contextlib.contextmanager
+    def hurried(self, seconds: float | None) -> Iterator[None]:
+        before, self.hurry = self.hurry, seconds
+        try:
+            yield
+        finally:
+            self.hurry = before
 
     def complaint_about(self, pipeline: str) -> str | None:
         """As `pipeline_error`, asked once."""

@@ -73,7 +73,7 @@ class Bindings(Toolchain):
     ) -> list[str | Failure]:
         calls = [(text, not has_resources(text), pipeline, generic, verify) for text in modules]
         self._limit_growth(sum(map(len, modules)))
-        return self._worker.ask("run_passes", calls, self.timeout)
+        return self._worker.ask("run_passes", calls, self.hurry or self.timeout)
 
     def execute(self, executable: Executable, standard_input: bytes) -> Execution:
         self._limit_growth(len(executable.module))

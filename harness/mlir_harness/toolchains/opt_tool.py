@@ -55,7 +55,8 @@ class OptTool(PassRunner):
 
     def transformed(self, module: str, pipeline: str) -> str | Failure:
         """One module in one process. An error counts as the passes', wherever it came from."""
-        return self._alone(module, [_pipeline_flag(pipeline)])
+        with self.hurried(None):
+            return self._alone(module, [_pipeline_flag(pipeline)])
 
     def _outputs(self, modules: Sequence[str | bytes], flags: list[str]) -> list[str | Failure]:
         pending = {
@@ -96,8 +97,9 @@ class OptTool(PassRunner):
             suspect = list(modules)[len(said)]
             if done.death.kind == "crash":
                 settled[suspect] = Failure.of_death(done.status, last_words)
-            elif not said:
-                settled[suspect] = done.death
+            else:
+                # The time may have gone on the modules before it.
+                settled[suspect] = self._alone(modules[suspect], flags) if said else done.death
         return settled
 
     def _module_in(self, output: str) -> str:
@@ -106,7 +108,9 @@ class OptTool(PassRunner):
         return output
 
     def _run(self, module: bytes, flags: list[str]) -> Finished:
-        return run_tool([self._program, "--mlir-disable-threading", *flags], module, self.timeout)
+        return run_tool(
+            [self._program, "--mlir-disable-threading", *flags], module, self.hurry or self.timeout
+        )
 
 
 def _pipeline_flag(pipeline: str) -> str:

@@ -1,22 +1,20 @@
-"""TOSA's ops. Each takes its kernel's arguments, with values of a program for tensors."""
+"""TOSA's ops whose results have the shape of their operands, after broadcasting."""
 
 import functools
 
-from mlir_harness.ops import tosa_forms as spelled
 from mlir_harness.ops.legal_types import ALL, CASTS, FLOATS, INTEGERS, between, same
-from mlir_harness.ops.tosa_forms import AXIS, NAN_MODE, QuantizationInfo, Together
+from mlir_harness.ops.tosa import forms as spelled
+from mlir_harness.ops.tosa.forms import NAN_MODE, QuantizationInfo, Together
 from mlir_harness.program.forms import (
     Attribute,
     Constant,
     Named,
     Operand,
-    Operands,
     OptionalAttribute,
     ResultType,
-    choices,
 )
 from mlir_harness.program.op import Op, first_dimension
-from mlir_reference import activation, binary, comparison, conversion, image, layout, unary
+from mlir_reference import activation, binary, comparison, conversion, unary
 from mlir_reference.dtypes import I1, I8, I16, I32, I48
 
 _elementwise = functools.partial(Op, elementwise=True)
@@ -154,33 +152,3 @@ rescale = _elementwise(
     example={"multiplier": 1 << 30, "shift": 30},
     dynamic=first_dimension,
 )
-
-resize = Op(
-    "tosa.resize",
-    image.resize,
-    [
-        *_X,
-        spelled.shapes("scale", "offset", "border"),
-        choices(
-            "mode",
-            "mode",
-            {"nearest": "NEAREST_NEIGHBOR", "bilinear": "BILINEAR"},
-            "tosa.resize_mode",
-        ),
-        ResultType(),
-    ],
-    (*same(I8, I16, *FLOATS), (I8, I32), (I16, I48)),
-    example={"x": (1, 2, 2, 1), "mode": "nearest", "scale": (2, 1, 2, 1)},
-    dynamic=first_dimension,
-    rounds=True,
-)
-
-concat = Op(
-    "tosa.concat",
-    layout.concat,
-    [Operands("inputs"), AXIS],
-    same(*ALL),
-    example={"axis": 0},
-    dynamic=lambda arguments: (arguments["axis"], -1),
-)
-identity = _elementwise("tosa.identity", layout.identity, _X, same(*ALL))

@@ -1,0 +1,1 @@
+"""TOSA's ops that hold other programs."""

@@ -1,0 +1,1 @@
+"""TOSA's pools, convolutions, matmul and FFTs."""

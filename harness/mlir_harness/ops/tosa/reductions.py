@@ -1,0 +1,1 @@
+"""TOSA's reductions and argmax."""
