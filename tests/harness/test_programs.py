@@ -36,7 +36,7 @@ def test_an_invalid_program_names_the_rule(make, rule):
 
 
 def test_every_two_axes_meet_in_every_way():
-    rows = [tuple(vars(row).values()) for row in PAIRWISE]
+    rows = [tuple(vars(row).values())[:5] for row in PAIRWISE]
     for one, other in itertools.combinations(range(len(rows[0])), 2):
         assert len({(row[one], row[other]) for row in rows}) == 4
 

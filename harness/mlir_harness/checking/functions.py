@@ -10,6 +10,7 @@ from mlir_harness.checking.files import Chunk, File, Request
 from mlir_harness.checking.given import takers_of_arrays
 from mlir_harness.checking.modelled_inputs import modelled_subjects
 from mlir_harness.checking.unmodelled_inputs import unmodelled_subjects
+from mlir_harness.errors import Unsupported
 from mlir_harness.ir.module import Function
 from mlir_harness.judging.batches import BATCH
 from mlir_harness.judging.definedness import undefined
@@ -134,6 +135,8 @@ def _subjects(
     opened: Opened, function: Function, given: File | None, request: Request
 ) -> list[Subject]:
     function.check_sizes()
+    if any(declared.shape is None for declared in function.parameter_types):
+        raise Unsupported("the harness cannot pass an unranked tensor to a function")
     attempt = functools.partial(opened.subject, function, request.options)
     if given is None:
         return modelled_subjects(function, attempt, request.seed)

@@ -4,10 +4,11 @@ import contextlib
 from collections.abc import Callable, Sequence
 
 from mlir_harness.checking.sizes import Shapes, broadcasting_shapes, likely_shapes
+from mlir_harness.errors import Unsupported
 from mlir_harness.ir.module import Function
 from mlir_harness.subjects import data
 from mlir_harness.subjects.subject import Subject
-from mlir_reference.dtypes import Array
+from mlir_reference.dtypes import INDEX, Array
 from mlir_reference.errors import IllegalProgram, InvalidInput
 
 _MOST_WIDENED = 6
@@ -36,6 +37,7 @@ def modelled_subjects(function: Function, attempt: Attempt, seed: int) -> list[S
 class _Search:
     def __init__(self, function: Function, attempt: Attempt, seed: int) -> None:
         self._function, self._attempt, self._seed = function, attempt, seed
+        self._complaints: set[str] = set()
 
     def first(self) -> tuple[Shapes, Subject]:
         errors = []
@@ -44,9 +46,13 @@ class _Search:
                 return shapes, self.widest(shapes, data.typical)
             except InvalidInput as error:
                 errors.append(error)
-        if not self._function.parameter_types:
+        declared = self._function.parameter_types
+        if not declared:
             raise errors[0]
-        raise InvalidInput(f"{errors[0]}. No generated inputs avoid that; give some with --inputs")
+        sized = any(one.dynamic or one.dtype is INDEX for one in declared)
+        if sized and len(self._complaints) > 1:
+            raise Unsupported(f"no generated sizes fit it, so give --inputs: {errors[0]}")
+        raise InvalidInput(f"{errors[0]} (with every generated input; --inputs gives your own)")
 
     def widest(self, shapes: Shapes, wanted: data.Maker) -> Subject:
         """Narrows all arguments until they are defined, then widens each as far as it goes."""
@@ -62,15 +68,17 @@ class _Search:
         return subject
 
     def _first_defined(self, shapes: Shapes, ladder: Sequence[data.Maker]) -> tuple[int, Subject]:
-        # Integers may be sizes or zero points, so an illegal program may yet depend on the data.
-        has_integers = any(not one.dtype.is_float for one in self._function.parameter_types)
+        # An argument may be a size or a zero point, so legality may depend on the data.
+        integers = any(not one.dtype.is_float for one in self._function.parameter_types)
+        data_matters = integers or (1,) in shapes
         errors = []
         for level, maker in enumerate(ladder):
             try:
                 return level, self._with(shapes, [maker] * len(shapes))
             except InvalidInput as error:
                 errors.append(error)
-                if isinstance(error, IllegalProgram) and not has_integers:
+                self._complaints.add(str(error))
+                if isinstance(error, IllegalProgram) and not data_matters:
                     break
         raise errors[0]
 

@@ -14,6 +14,8 @@ def command(pytest_args: tuple[str, ...]) -> None:
 
     \b
       --toolchain T              the LLVM to test
+      --opt-tool PATH            a downstream foo-opt for the passes under test
+      --thorough                 the full product of the axes
       --known-bugs FILE          known bugs of your own
       --no-known-bugs            let known bugs fail
       --compile-timeout SECONDS  when a compile or a run counts as hung

@@ -77,12 +77,17 @@ class _OpWriter:
         self._node, self._built, self._speller = node, built, speller
         self._operands: list[Any] = []
         self._attributes: dict[str, Any] = {}
+        self._regions: list[tuple[Program, str]] = []
 
     def create(self) -> None:
         for form in self._speller(self._node.op):
             form.write(self)
         results = [ir_type(declared) for declared in self.types]
-        op = ir.Operation.create(self.name, results, self._operands, self._attributes)
+        op = ir.Operation.create(
+            self.name, results, self._operands, self._attributes, regions=len(self._regions)
+        )
+        for region, (program, terminator) in zip(op.regions, self._regions, strict=True):
+            _fill(region, program, terminator, self._speller)
         self._built.update(zip(self._node.values, op.results, strict=True))
 
     def operand(self, value: Value) -> None:
@@ -93,6 +98,9 @@ class _OpWriter:
         value = constant_like(Tensor.exactly(array, dtype), ValueType(dtype, kind=kind))
         _OpWriter(value.node, self._built, self._speller).create()
         self.operand(value)
+
+    def region(self, program: Program, terminator: str) -> None:
+        self._regions.append((program, terminator))
 
     def attribute(self, name: str, text: str) -> None:
         self._attributes[name] = attribute_of(text)

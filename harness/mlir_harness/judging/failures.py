@@ -42,5 +42,5 @@ def finding_of(failure: Failure, stage: Stage) -> Finding:
     if failure.kind == "jit" and "Symbols not found" in failure.message:
         missing = failure.message.partition("Symbols not found")[2].splitlines()[0]
         return Finding("unsupported", f"the harness has no definition of{missing[1:]}", stage)
-    kinds: dict[str, Kind] = {"crash": "crash", "timeout": "timeout"}
+    kinds: dict[str, Kind] = {"crash": "crash", "timeout": "timeout", "unsupported": "unsupported"}
     return Finding(kinds.get(failure.kind, "compile-error"), failure.message, stage)

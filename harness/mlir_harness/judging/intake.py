@@ -34,7 +34,7 @@ def _subject(source: Source, opened: Opened | Failure) -> Subject | Verdict:
 
 def unopened(failure: Failure) -> Verdict:
     if failure.kind == "parse":
-        foreign = re.search("unregistered (dialect|operation)|past the limit", failure.message)
+        foreign = re.search("unregistered (dialect|operation)", failure.message)
         return Verdict.of("unsupported" if foreign else "invalid-input", failure.message)
     return Verdict((finding_of(failure, "input"),))
 

@@ -37,6 +37,8 @@ def cases_of(case_id: str) -> list[Case]:
 
     # Without the cache, this run leaves what --lf remembers alone.
     quiet = ["-qq", "-n0", "--tb=line", "-p", "no:cacheprovider", "--disable-warnings"]
+    # An id that names a row may come from a thorough run.
+    quiet += ["--thorough"] * case_id.endswith("]")
     said = io.StringIO()
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
         status = pytest.main([*suite_arguments([case_id]), *quiet], [Plugin()])

@@ -28,6 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default=[],
         help="a file of your own known bugs, used beside the shipped ones",
     )
+    add("--thorough", action="store_true", help="run the full product of the axes")
     add("--no-known-bugs", action="store_true", help="let known bugs fail like any other")
     add(
         "--compile-timeout",

@@ -17,7 +17,7 @@ from mlir_harness.plugin.ahead import Queue, can_run_early, parameters_of, ran_q
 from mlir_harness.plugin.checker import Checker
 from mlir_harness.plugin.outcome import conclude, record_of
 from mlir_harness.plugin.summary import RECORDS, announce
-from mlir_harness.subjects.axes import LIGHT, PAIRWISE, Axes
+from mlir_harness.subjects.axes import Axes, rows
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.supply.locate import open_toolchain
 from mlir_reference.errors import InvalidInput, NotModelled
@@ -58,8 +58,8 @@ class Runner:
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
         if mark := metafunc.definition.get_closest_marker("axes"):
-            rows = LIGHT if mark.kwargs.get("light") else PAIRWISE
-            metafunc.parametrize("check", rows, indirect=True, ids=str)
+            chosen = rows(**mark.kwargs, thorough=self._config.option.thorough)
+            metafunc.parametrize("check", chosen, indirect=True, ids=str)
         if "known_bug" in metafunc.fixturenames:
             try:
                 bugs = read_bugs(self._config.option.known_bugs)

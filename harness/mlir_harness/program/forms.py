@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from mlir_harness.program.graph import Arguments, Value
+from mlir_harness.program.graph import Arguments, Program, Value
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import DType
 from mlir_reference.tensor import Tensor
@@ -29,6 +29,7 @@ class Writer(Protocol):
 
     def attribute(self, name: str, text: str) -> None: ...
     def dense(self, name: str, tensor: Tensor, declared: ValueType) -> None: ...
+    def region(self, program: Program, terminator: str) -> None: ...
 
 
 class Reader(Protocol):
@@ -38,6 +39,9 @@ class Reader(Protocol):
 
     def operand(self) -> Value: ...
     def remaining(self) -> tuple[Value, ...]: ...
+    def regions(self, may_capture: bool) -> tuple[tuple[Value, ...], list[Program]]:
+        """The values that `remaining` gave and any from outside, and programs that take them."""
+
     def attribute(self, name: str) -> Any:
         """As Python numbers, tuples, text or a `Tensor`. None if the op lacks it."""
 

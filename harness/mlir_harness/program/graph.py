@@ -110,6 +110,21 @@ class Program:
     def inputs(self) -> tuple[Array, ...]:
         return tuple(parameter.reference.to_array() for parameter in self.parameters)
 
+    def __call__(self, inputs: Sequence[Tensor]) -> tuple[Tensor, ...]:
+        """The results on other inputs, as when it is the body of a loop."""
+        given = {value.node: one for value, one in zip(self.parameters, inputs, strict=True)}
+
+        def evaluated(node: Node, arguments: Arguments) -> Sequence[Value]:
+            results = (given[node],) if node in given else node.op.evaluate(arguments)
+            return Node(node.op, arguments, results, node.types).values
+
+        return tuple(value.reference for value in self.rewritten(evaluated).outputs)
+
+    @property
+    def has_regions(self) -> bool:
+        given = (item for node in self.nodes for item in node.arguments.values())
+        return any(isinstance(item, Program) for item in given)
+
     def fingerprint(self) -> str:
         """Equal for programs that are the same in ops, types and data."""
         places = {node: place for place, node in enumerate(self.nodes)}

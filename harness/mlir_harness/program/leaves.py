@@ -11,6 +11,7 @@ from mlir_harness.program.graph import Arguments, Node, Value
 from mlir_harness.program.op import Op
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import DType
+from mlir_reference.errors import NotModelled
 from mlir_reference.tensor import Tensor
 
 
@@ -27,6 +28,8 @@ class Contents(Form):
 
     def read(self, op: Reader) -> Arguments:
         contents = op.attribute(self.spelled)
+        if isinstance(contents, str):
+            raise NotModelled("a constant that is not dense")
         if not isinstance(contents, Tensor):
             contents = Tensor.exactly(np.array(contents), op.types[0].dtype)
         return {"contents": contents}

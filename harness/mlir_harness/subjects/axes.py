@@ -1,5 +1,6 @@
 """The choices that multiply a program without changing what it computes."""
 
+import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,7 @@ from mlir_harness.program.graph import Arguments, Node, Program, Value, substitu
 from mlir_harness.program.leaves import constant_like
 from mlir_harness.program.types import ValueType
 from mlir_harness.subjects.subject import Options
+from mlir_harness.subjects.transforms import TRANSFORMS
 
 ENCODING = '"tag"'
 
@@ -19,23 +21,36 @@ class Axes:
     encoded: bool = False
     canonicalize: bool = False
     optimised: bool = False
+    transform: str = ""
+    """A key of `TRANSFORMS`, whose passes take the place of the case's own."""
 
     def __str__(self) -> str:
-        words = {"constant": "const", "canonicalize": "canon", "optimised": "O2"}
+        words = {
+            "constant": "const",
+            "canonicalize": "canon",
+            "optimised": "O2",
+            "transform": self.transform,
+        }
         chosen = [words.get(name, name) for name, on in vars(self).items() if on]
         return "+".join(chosen) or "plain"
 
     def options(self, options: Options) -> Options:
+        if self.transform:
+            options = replace(options, **vars(TRANSFORMS[self.transform]))
         passes = options.passes
         if self.canonicalize:
-            passes = ",".join(dict.fromkeys(["canonicalize", passes]))
+            passes = ",".join(dict.fromkeys(filter(None, ["canonicalize", passes])))
             passes += "" if passes.endswith("canonicalize") else ",canonicalize"
         return replace(options, passes=passes, opt_level=2 if self.optimised else options.opt_level)
 
     def program(self, program: Program) -> Program:
-        if not (self.constant or self.dynamic or self.encoded):
-            return program
-        return _Rewrite(self, program).result
+        # A region's types would have to change with those of its op.
+        axes = Axes(self.constant) if program.has_regions else self
+        return (
+            _Rewrite(axes, program).result
+            if axes.constant or axes.dynamic or axes.encoded
+            else program
+        )
 
 
 PAIRWISE = (
@@ -48,8 +63,26 @@ PAIRWISE = (
 )
 """The fewest rows in which every two axes meet in all four ways."""
 
-LIGHT = tuple(replace(row, optimised=row.optimised and not row.dynamic) for row in PAIRWISE)
-"""Optimising loops of unknown length costs more than all the other rows together."""
+_UNDER_A_TRANSFORM = (Axes(), Axes(dynamic=True), Axes(encoded=True), Axes(constant=True))
+
+
+def rows(*, light: bool = False, transforms: bool = False, thorough: bool = False) -> list[Axes]:
+    if thorough:
+        chosen = [
+            Axes(a, b, c, d, e) for a, b, c, d, e in itertools.product((False, True), repeat=5)
+        ]
+    elif transforms:
+        chosen = list(_UNDER_A_TRANSFORM)
+    else:
+        # Optimising loops of unknown length costs more than all the other rows together.
+        chosen = [
+            replace(row, optimised=False) if light and row.dynamic else row for row in PAIRWISE
+        ]
+    return [
+        replace(row, transform=name)
+        for name in (TRANSFORMS if transforms else [""])
+        for row in chosen
+    ]
 
 
 class _Rewrite:

@@ -51,18 +51,14 @@ def among(*numbers: int) -> Maker:
 
 def counting(_: np.random.Generator, dtype: DType, shape: Shape) -> Array:
     """0, 1, 2 along the last axis, for indices that may not repeat."""
-    steps = (
-        np.minimum(np.arange(shape[-1]), int(dtype.max) if dtype.bits < 64 else shape[-1])
-        if shape
-        else 0
-    )
+    steps = np.minimum(np.arange(shape[-1]), int(min(dtype.max, shape[-1]))) if shape else 0
     return np.broadcast_to(steps, shape)
 
 
 SMALL = among(*range(-7, 8))
 NOT_ZERO = among(*range(-7, 0), *range(1, 8))
 POSITIVE = among(*range(2, 8))
-SAFER = (NOT_ZERO, POSITIVE, counting, among(0, 1), among(1), among(0))
+SAFER = (NOT_ZERO, POSITIVE, counting, among(0, 1), among(1), among(2), among(0))
 """Each is defined for more ops than the last, or for others: divisors, shifts, then indices."""
 
 

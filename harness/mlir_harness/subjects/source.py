@@ -87,7 +87,7 @@ class Opened:
 
 def open_all(texts: Sequence[str | bytes], toolchain: Toolchain) -> list[Opened | Failure]:
     """Each text may be in the toolchain's own spelling or in the bundled one."""
-    too_deep = Failure("parse", f"it is past the limit of {DEEPEST_NESTING} nested brackets")
+    too_deep = Failure("unsupported", f"it is past the limit of {DEEPEST_NESTING} nested brackets")
     shallow = [text for text in texts if not _is_too_deep(text)]
     printed = dict(zip(shallow, toolchain.front.run_passes(shallow, "", generic=True), strict=True))
     return [
@@ -108,12 +108,16 @@ def _is_too_deep(text: str | bytes | Failure) -> bool:
 
 
 def _opened(text: str | bytes, generic: str | Failure, toolchain: Toolchain) -> Opened | Failure:
-    if isinstance(generic, str):
-        return Opened(text, Module(generic), Spellings.of(toolchain.front))
-    bundled = bundled_beside(toolchain)
-    if generic.kind != "parse" or bundled is toolchain.front:
-        return generic
-    (other,) = bundled.run_passes([text], "", generic=True)
-    if isinstance(other, Failure):
-        return generic
-    return Opened(text, Module(other), Spellings.of(bundled), generic.message)
+    reader, refusal = toolchain.front, None
+    if isinstance(generic, Failure):
+        bundled = bundled_beside(toolchain)
+        if generic.kind != "parse" or bundled is reader:
+            return generic
+        (other,) = bundled.run_passes([text], "", generic=True)
+        if isinstance(other, Failure):
+            return generic
+        reader, refusal, generic = bundled, generic.message, other
+    try:
+        return Opened(text, Module(generic), Spellings.of(reader), refusal)
+    except Unsupported as error:
+        return Failure("unsupported", str(error))

@@ -23,9 +23,10 @@ class Failure:
     """Why a toolchain gave no output.
 
     `parse`, `passes` and `jit` are errors that the compiler reported at that step.
+    `unsupported` is a limit of the harness.
     """
 
-    kind: Literal["parse", "passes", "jit", "crash", "timeout"]
+    kind: Literal["parse", "passes", "jit", "crash", "timeout", "unsupported"]
     message: str
 
     @classmethod
