@@ -27,6 +27,20 @@ def _elementwise(x: Any, destination: Any, body: Callable[[Any, Any], Any]) -> A
     return linalg.generic([x], [destination], maps, loops)(body)
 
 
+def differences(shape: Sequence[int], encoding: str) -> Any:
+    """(x - y) - x, as two linalg.generic ops in which every tensor has the encoding."""
+    with _new_module() as module:
+        encoded = ir.RankedTensorType.get(
+            shape, ir.IntegerType.get_signless(32), ir.StringAttr.get(encoding)
+        )
+
+        @func.func(encoded, encoded)  # type: ignore[untyped-decorator]
+        def main(x: Any, y: Any) -> Any:
+            return _elementwise(_elementwise(x, y, arith.subi), x, arith.subi)
+
+    return module
+
+
 def flattened_difference(shape: Sequence[int], encoding: str) -> Any:
     """x - y as one linalg.generic, with a script that collapses its dimensions."""
     with _new_module() as module:

@@ -1,6 +1,7 @@
 """Makes a program into IR with the bindings' builders."""
 
 import math
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -47,7 +48,10 @@ def with_script(module: str, script: str) -> str:
     if not script:
         return module
     body = textwrap.indent(textwrap.dedent(script).strip(), " " * 6)
-    opened = module.rstrip().removesuffix("}")
+    opened = module.rstrip()
+    opened = (
+        opened[:-1] if re.search(r"^module\b", opened, re.MULTILINE) else f"module {{\n{opened}\n"
+    )
     root = "%root: !transform.any_op {transform.readonly}"
     return f"""{opened}  module attributes {{transform.with_named_sequence}} {{
     transform.named_sequence private @__transform_main({root}) {{

@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from mlir_harness.execution.lowering import TOSA_TO_LINALG
+from mlir_harness.ir.build import with_script
 from mlir_harness.judging.intake import Case
 from mlir_harness.known.entries import KnownBug
 from mlir_harness.program.graph import Program, Value
@@ -49,7 +50,9 @@ class Checker:
         options = self._axes.options(Options(bare_pipeline(passes), opt_level, names, ulps, script))
         wanted = None if expected is None else _listed(expected)
         if not is_program:
-            self.cases.append(Source(_text(subject), options, _listed(inputs), wanted, function))
+            text = _text(subject)
+            text = with_script(text, options.script) if isinstance(text, str) else text
+            self.cases.append(Source(text, options, _listed(inputs), wanted, function))
             return
         if _listed(inputs):
             raise InvalidInput("a program takes its inputs from argument(), not from check()")

@@ -73,7 +73,14 @@ class Bindings(Toolchain):
     ) -> list[str | Failure]:
         calls = [(text, not has_resources(text), pipeline, generic, verify) for text in modules]
         self._limit_growth(sum(map(len, modules)))
-        return self._worker.ask("run_passes", calls, self.hurry or self.timeout)
+        timeout = self.hurry or self.timeout
+        answers = self._worker.ask("run_passes", calls, timeout)
+        for place, answer in enumerate(answers):
+            # An earlier module may have damaged the heap.
+            if isinstance(answer, Failure) and answer.kind == "crash":
+                self.forget()
+                (answers[place],) = self._worker.ask("run_passes", [calls[place]], timeout)
+        return answers
 
     def execute(self, executable: Executable, standard_input: bytes) -> Execution:
         self._limit_growth(len(executable.module))

@@ -85,7 +85,7 @@ class OptTool(PassRunner):
         done = self._run(
             joined.encode(), [*flags, "--mlir-print-local-scope", "--split-input-file"]
         )
-        *said, last_words = _FENCE_ERROR.split(done.stderr)
+        *said, _ = _FENCE_ERROR.split(done.stderr)
         printed = done.stdout.decode(errors="replace").split(_MARKER + "\n")[:-1:2]
         settled: dict[int, str | Failure] = {}
         line = 1
@@ -95,11 +95,8 @@ class OptTool(PassRunner):
             line += (text + _FENCE).count("\n")
         if done.death and len(said) < len(modules):
             suspect = list(modules)[len(said)]
-            if done.death.kind == "crash":
-                settled[suspect] = Failure.of_death(done.status, last_words)
-            else:
-                # The time may have gone on the modules before it.
-                settled[suspect] = self._alone(modules[suspect], flags) if said else done.death
+            # The modules before it may have damaged the heap, or used up the time.
+            settled[suspect] = self._alone(modules[suspect], flags) if said else done.death
         return settled
 
     def _module_in(self, output: str) -> str:
