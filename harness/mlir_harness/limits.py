@@ -1,7 +1,6 @@
 """The largest inputs that the harness takes on."""
 
-MOST_ELEMENTS = 1 << 27
-"""In one tensor. An 8K image with three channels has about 100 million."""
+from mlir_reference.limits import MOST_ELEMENTS as MOST_ELEMENTS
 
 DEFAULT_TIMEOUT = 60.0
 """Seconds for one compile or run, after which it counts as hung."""

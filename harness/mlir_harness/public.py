@@ -1,7 +1,7 @@
 """The names that `mlir_harness` offers to cases."""
 
 from mlir_harness.execution.lowering import TOSA_TO_LINALG
-from mlir_harness.ops import tensor, tosa
+from mlir_harness.ops import arith, tensor, tosa
 from mlir_harness.program.graph import Value
 from mlir_harness.program.leaves import argument, constant
 from mlir_reference.dtypes import (
@@ -45,6 +45,7 @@ __all__ = [
     "Value",
     "align_corners",
     "argument",
+    "arith",
     "asymmetric",
     "constant",
     "half_pixel",

@@ -13,10 +13,13 @@ from mlir_reference.tensor import Tensor
 
 
 def erf(x: Tensor) -> Tensor:
+    """The error function, within 5 ulp."""
     return float_result(error_function, ulps(5, x.dtype), float_type(x), x)
 
 
 def sigmoid(x: Tensor) -> Tensor:
+    """1 / (1 + exp(-x)), with a relative error of at most (2 + 2|x|) epsilon."""
+
     def bound(ref: Array, a: Array) -> Array:
         return scaled_error(ref, 2 * (1 + np.abs(a)), x.dtype)
 
@@ -24,6 +27,8 @@ def sigmoid(x: Tensor) -> Tensor:
 
 
 def tanh(x: Tensor) -> Tensor:
+    """The hyperbolic tangent. It keeps the sign of a zero, and is -1 and 1 at the infinities."""
+
     def bound(ref: Array, a: Array) -> Array:
         return scaled_error(ref, 4 * exp_factor(a, x.dtype), x.dtype, at_least=0.5)
 
@@ -31,6 +36,8 @@ def tanh(x: Tensor) -> Tensor:
 
 
 def clamp(x: Tensor, low: float, high: float, nan_mode: str = "propagate") -> Tensor:
+    """x, raised to the lower limit and then lowered to the upper. NaN stays NaN, or becomes the
+    lower limit if NaNs are ignored."""
     legal(low <= high, f"clamp needs low <= high, neither of them NaN, got {low} and {high}")
     if not x.dtype.has_infinity:
         in_range("clamp's low", low, x.dtype.min, x.dtype.max)

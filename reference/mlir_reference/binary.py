@@ -24,10 +24,12 @@ Operator = Callable[[Array, Array], Array]
 
 
 def add(x: Tensor, y: Tensor) -> Tensor:
+    """The sum. An integer sum must fit its type, and a float is within half an ulp."""
     return _arithmetic(np.add, x, y)
 
 
 def sub(x: Tensor, y: Tensor) -> Tensor:
+    """The difference. An integer one must fit its type, and a float is within half an ulp."""
     return _arithmetic(np.subtract, x, y)
 
 
@@ -39,6 +41,8 @@ def _arithmetic(operator: Operator, x: Tensor, y: Tensor) -> Tensor:
 
 
 def mul(x: Tensor, y: Tensor, shift: int = 0, to: DType | None = None) -> Tensor:
+    """The product: within half an ulp for floats, and the low bits for integers. With a shift, it
+    is (x * y + 2^(shift - 1)) >> shift, computed in 64 bits."""
     dtype = same_type(x, y)
     to = to or (I32 if dtype in (I8, I16) else dtype)
     defined(0 <= shift <= 63, "mul's shift must be from 0 to 63", shift)
@@ -62,6 +66,8 @@ def mul(x: Tensor, y: Tensor, shift: int = 0, to: DType | None = None) -> Tensor
 
 
 def intdiv(x: Tensor, y: Tensor) -> Tensor:
+    """The quotient, rounded towards zero."""
+
     def truncated_quotient(a: Array, b: Array) -> Array:
         defined(b != 0, "intdiv's divisor must not be 0", a, b)
         return np.asarray(np.sign(a) * np.sign(b) * (np.abs(a) // np.abs(b)))
@@ -70,6 +76,7 @@ def intdiv(x: Tensor, y: Tensor) -> Tensor:
 
 
 def pow(x: Tensor, y: Tensor) -> Tensor:
+    """x to the power y, as accurate as exp(y * log x). x must not be negative."""
     dtype = float_type(x, y)
     never_nan("pow", x, y)
 
@@ -90,10 +97,12 @@ def pow(x: Tensor, y: Tensor) -> Tensor:
 
 
 def maximum(x: Tensor, y: Tensor, nan_mode: str = "propagate") -> Tensor:
+    """The larger operand. A NaN wins unless NaNs are ignored, and then only if both are NaN."""
     return _extreme(np.maximum, x, y, nan_mode)
 
 
 def minimum(x: Tensor, y: Tensor, nan_mode: str = "propagate") -> Tensor:
+    """The smaller operand. A NaN wins unless NaNs are ignored, and then only if both are NaN."""
     return _extreme(np.minimum, x, y, nan_mode)
 
 
@@ -117,39 +126,50 @@ def _extreme(pick: Operator, x: Tensor, y: Tensor, nan_mode: str) -> Tensor:
 
 
 def bitwise_and(x: Tensor, y: Tensor) -> Tensor:
+    """A bit is set where it is set in both operands."""
     return integer_result(np.bitwise_and, integer_type(x, y), x, y, monotone=False)
 
 
 def bitwise_or(x: Tensor, y: Tensor) -> Tensor:
+    """A bit is set where it is set in either operand."""
     return integer_result(np.bitwise_or, integer_type(x, y), x, y, monotone=False)
 
 
 def bitwise_xor(x: Tensor, y: Tensor) -> Tensor:
+    """A bit is set where the operands' bits differ."""
     return integer_result(np.bitwise_xor, integer_type(x, y), x, y, monotone=False)
 
 
 def logical_and(x: Tensor, y: Tensor) -> Tensor:
+    """True where both operands are."""
     return integer_result(np.bitwise_and, boolean_type(x, y), x, y)
 
 
 def logical_or(x: Tensor, y: Tensor) -> Tensor:
+    """True where either operand is."""
     return integer_result(np.bitwise_or, boolean_type(x, y), x, y)
 
 
 def logical_xor(x: Tensor, y: Tensor) -> Tensor:
+    """True where just one operand is."""
     return integer_result(np.bitwise_xor, boolean_type(x, y), x, y)
 
 
 def logical_left_shift(x: Tensor, y: Tensor) -> Tensor:
+    """x moves left by y bits, and what leaves the type's width is lost."""
     return _shift(np.left_shift, x, y)
 
 
 def logical_right_shift(x: Tensor, y: Tensor) -> Tensor:
+    """x moves right by y bits, and zeros enter at the top of the type's own width."""
     all_ones = 2**x.dtype.bits - 1
     return _shift(lambda a, amount: (a & all_ones) >> amount, x, y)
 
 
 def arithmetic_right_shift(x: Tensor, y: Tensor, round: bool = False) -> Tensor:
+    """x moves right by y bits and keeps its sign. Rounding adds the last bit that was shifted out,
+    so a shift by 0 changes nothing."""
+
     def rounding_shift(a: Array, amount: Array) -> Array:
         return np.asarray((a + ((1 << amount) >> 1)) >> amount)
 

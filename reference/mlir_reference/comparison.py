@@ -14,6 +14,8 @@ from mlir_reference.tensor import Tensor
 
 
 def equal(x: Tensor, y: Tensor) -> Tensor:
+    """True where x equals y. NaN equals nothing, and -0 equals +0."""
+
     def outcomes(a: Tensor, b: Tensor) -> tuple[Array, Array]:
         return (a.low == b.high) & (a.high == b.low), (a.low <= b.high) & (b.low <= a.high)
 
@@ -21,10 +23,12 @@ def equal(x: Tensor, y: Tensor) -> Tensor:
 
 
 def greater(x: Tensor, y: Tensor) -> Tensor:
+    """True where x > y, so false where either is NaN."""
     return _compare(np.greater, lambda a, b: (a.low > b.high, a.high > b.low), x, y)
 
 
 def greater_equal(x: Tensor, y: Tensor) -> Tensor:
+    """True where x >= y, so false where either is NaN."""
     return _compare(np.greater_equal, lambda a, b: (a.low >= b.high, a.high >= b.low), x, y)
 
 
@@ -58,6 +62,7 @@ def _flushed(x: Tensor) -> Tensor:
 
 
 def select(condition: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """The second operand where the condition holds and the third elsewhere. All three broadcast."""
     legal(condition.dtype is I1, f"select's condition must be i1, got {condition.dtype}")
 
     def kernel(choice: Tensor, a: Tensor, b: Tensor) -> Tensor:

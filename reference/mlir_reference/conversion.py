@@ -18,6 +18,8 @@ from mlir_reference.unary import logical_not
 
 
 def cast(x: Tensor, to: DType) -> Tensor:
+    """An integer keeps its low bits or extends its sign, true is 1, and a cast to i1 is x != 0. A
+    float rounds to the nearest integer, ties to even, and saturates."""
     if x.dtype.is_float and not to.is_float:
         never_nan(f"a cast to {to}", x)
     if to is I1:
@@ -57,6 +59,8 @@ def _to_integer(to: DType, x: Tensor) -> Tensor:
 
 
 def table(x: Tensor, entries: Tensor) -> Tensor:
+    """For i8, entry x + 128. For i16, the top 9 bits of x + 32768 pick an entry and the low 7
+    interpolate towards the next, in a result with 7 fraction bits."""
     dtype = same_type(x, entries)
     legal(dtype in (I8, I16), f"table's operands must be i8 or i16, got {dtype}")
     legal(len(entries.shape) == 1, f"a table must have rank 1, got shape {entries.shape}")
@@ -100,7 +104,9 @@ def rescale(
     input_unsigned: bool = False,
     output_unsigned: bool = False,
 ) -> Tensor:
-    """An unsigned side keeps its bits in a signless tensor; its zero point is not negative."""
+    """(x - input_zp) * multiplier is rounded and shifted right, then output_zp is added and the
+    result saturates. An unsigned side and its zero point are zero-extended."""
+    # An unsigned side keeps its bits in a signless tensor; its zero point is not negative.
     legal(not to.is_float, f"rescale must give integers, got {to}")
     one_of("rounding", rounding, ("single", "double", "inexact"))
     legal(scale32 or rounding != "double", "double rounding needs scale32")

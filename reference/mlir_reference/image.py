@@ -15,7 +15,7 @@ from mlir_reference.intervals.elementwise import elementwise
 from mlir_reference.intervals.integer import require_fit
 from mlir_reference.intervals.real import may_flush, within
 from mlir_reference.intervals.sums import Tap, weighted_sum
-from mlir_reference.rules import in_range, one_of
+from mlir_reference.rules import affordable, in_range, one_of
 from mlir_reference.tensor import Tensor, move
 
 _MAX_SIZE = 16383
@@ -39,7 +39,10 @@ def resize(
     border: Sequence[int] = (0, 0),
     to: DType | None = None,
 ) -> Tensor:
-    """`x` is NHWC, `scale` is (y_n, y_d, x_n, x_d), and `offset` and `border` are (y, x)."""
+    """Along each axis, output o samples the input at (o * d + offset) / n, clamped to the image.
+    Nearest takes the later pixel at a tie; bilinear weighs four pixels, and an integer result stays
+    multiplied by y_n * x_n."""
+    # `x` is NHWC, `scale` is (y_n, y_d, x_n, x_d), and `offset` and `border` are (y, x).
     one_of("mode", mode, ("nearest", "bilinear"))
     legal(len(x.shape) == 4 and 0 not in x.shape, f"resize needs an NHWC image, got {x.shape}")
     legal(
@@ -49,6 +52,7 @@ def resize(
     to = _result_type(x.dtype, mode, to)
     rows = _neighbours("y", x.shape[1], scale[0], scale[1], offset[0], border[0])
     columns = _neighbours("x", x.shape[2], scale[2], scale[3], offset[1], border[1])
+    affordable([x.shape[0], rows.before.size, columns.before.size, x.shape[3]])
     ref = (_nearest if mode == "nearest" else _bilinear)(may_flush(x), rows, columns)
 
     if not to.is_float:

@@ -1,9 +1,11 @@
 """Rules about operands that many ops share."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Sequence
 
 from mlir_reference.dtypes import I1, I8, UI8, DType
-from mlir_reference.errors import IllegalProgram, defined, legal
+from mlir_reference.errors import IllegalProgram, NotModelled, defined, legal
+from mlir_reference.limits import MOST_ELEMENTS
 from mlir_reference.tensor import Tensor
 
 
@@ -37,12 +39,42 @@ def broadcast_shape(*operands: Tensor) -> tuple[int, ...]:
     if len(set(map(len, shapes))) > 1:
         raise IllegalProgram(f"operands must have the same rank, got shapes {shapes}")
     result = tuple(max(sizes) for sizes in zip(*shapes, strict=True))
+    not_empty(*operands)
     for shape in shapes:
-        if 0 in shape:
-            raise IllegalProgram(f"no dimension may be 0, got shape {shape}")
         if any(size not in (1, full) for size, full in zip(shape, result, strict=True)):
             raise IllegalProgram(f"only dimensions of size 1 broadcast, got shapes {shapes}")
+    affordable(result)
     return result
+
+
+def not_empty(*operands: Tensor) -> None:
+    for operand in operands:
+        if 0 in operand.shape:
+            raise IllegalProgram(f"no dimension may be 0, got shape {operand.shape}")
+
+
+def affordable(shape: Sequence[int]) -> None:
+    """Sizes may come from data, so this goes before a result is allocated."""
+    # An empty result is held to it too, since numpy refuses huge sizes beside a 0.
+    if (count := math.prod(filter(None, shape))) > MOST_ELEMENTS:
+        raise NotModelled(f"a result of {count} elements, past the limit of {MOST_ELEMENTS}")
+
+
+def one_per_axis(x: Tensor, **lists: Sequence[int]) -> None:
+    for name, numbers in lists.items():
+        legal(
+            len(numbers) == len(x.shape), f"{name} needs one per axis of {x.shape}, got {numbers}"
+        )
+
+
+def not_negative(**lists: Sequence[int]) -> None:
+    for name, numbers in lists.items():
+        defined(all(n >= 0 for n in numbers), f"{name} must not be negative, got {numbers}")
+
+
+def listed(numbers: int | Sequence[int]) -> tuple[int, ...]:
+    """A tensor of one element reaches a kernel as a plain number."""
+    return tuple(numbers) if isinstance(numbers, Sequence) else (numbers,)
 
 
 def one_of(name: str, choice: str, choices: Collection[str]) -> None:

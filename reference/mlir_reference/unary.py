@@ -12,6 +12,7 @@ from mlir_reference.tensor import Tensor
 
 
 def abs(x: Tensor) -> Tensor:
+    """The magnitude, so -0 gives +0."""
     if not x.dtype.is_float:
         return integer_result(np.abs, x.dtype, x)
 
@@ -24,6 +25,8 @@ def abs(x: Tensor) -> Tensor:
 
 
 def negate(x: Tensor, input_zp: int = 0, output_zp: int = 0) -> Tensor:
+    """A float changes its sign. An integer gives output_zp - (x - input_zp), which saturates below
+    32 bits."""
     dtype = x.dtype
     zero_point("input_zp", input_zp, dtype)
     zero_point("output_zp", output_zp, dtype)
@@ -39,14 +42,17 @@ def negate(x: Tensor, input_zp: int = 0, output_zp: int = 0) -> Tensor:
 
 
 def bitwise_not(x: Tensor) -> Tensor:
+    """Every bit is flipped."""
     return integer_result(np.invert, integer_type(x), x, wraps=True)
 
 
 def logical_not(x: Tensor) -> Tensor:
+    """True where x is false."""
     return integer_result(lambda a: 1 - a, boolean_type(x), x)
 
 
 def clz(x: Tensor) -> Tensor:
+    """The number of zeros above the highest set bit, which for 0 is the type's width."""
     dtype = integer_type(x)
     powers_of_two = 1 << np.arange(63)
 
@@ -58,28 +64,36 @@ def clz(x: Tensor) -> Tensor:
 
 
 def ceil(x: Tensor) -> Tensor:
+    """The least whole number that is not below x."""
     return float_function(np.ceil, ulps(0.5, x.dtype), x)
 
 
 def floor(x: Tensor) -> Tensor:
+    """The greatest whole number that is not above x."""
     return float_function(np.floor, ulps(0.5, x.dtype), x)
 
 
 def reciprocal(x: Tensor) -> Tensor:
+    """1 / x, within 1 ulp. Zeros and infinities trade places and keep their signs."""
     return float_function(np.reciprocal, ulps(1, x.dtype), x)
 
 
 def rsqrt(x: Tensor) -> Tensor:
+    """1 / sqrt(x), within 2 ulp, and NaN below 0."""
     return float_function(lambda a: 1 / np.sqrt(a), ulps(2, x.dtype), x)
 
 
 def exp(x: Tensor) -> Tensor:
+    """e to the power x, with a relative error that grows with |x|. It is exact at 0 and the
+    infinities."""
     return float_function(
         np.exp, lambda ref, a: scaled_error(ref, exp_factor(a, x.dtype), x.dtype), x
     )
 
 
 def log(x: Tensor) -> Tensor:
+    """The natural logarithm: -inf at 0, and NaN below it."""
+
     def bound(ref: Array, a: Array) -> Array:
         # The only infinite results are those of 0 and infinity, which allow no error.
         return np.where(np.isinf(ref), 0.0, scaled_error(ref, 5, x.dtype, at_least=0.5))
@@ -88,6 +102,8 @@ def log(x: Tensor) -> Tensor:
 
 
 def sin(x: Tensor) -> Tensor:
+    """The sine of x radians, with an absolute error of at most 2|x| sqrt(epsilon)."""
+
     def bound(ref: Array, a: Array) -> Array:
         return np.asarray(np.maximum(2 * root_epsilon(x.dtype) * np.abs(a), np.pi * x.dtype.tiny))
 
@@ -95,6 +111,7 @@ def sin(x: Tensor) -> Tensor:
 
 
 def cos(x: Tensor) -> Tensor:
+    """The cosine of x radians, with an absolute error of at most (1 + |x|) sqrt(epsilon)."""
     return float_function(
         np.cos, lambda ref, a: (1 + np.abs(a)) * root_epsilon(x.dtype), x, periodic=True
     )

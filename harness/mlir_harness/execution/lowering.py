@@ -3,6 +3,7 @@
 import functools
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from mlir_harness.toolchains.base import Toolchain
 
@@ -25,6 +26,8 @@ class _Step:
     """The first that the toolchain parses is used."""
     needed_by: str = ""
     """A pattern. A module in which it is not found does without the step."""
+    unless_it_bufferizes: str = ""
+    """A module. A toolchain that can bufferize it does without the step."""
 
 
 def _step(*spellings: str, only: str = "") -> _Step:
@@ -33,17 +36,34 @@ def _step(*spellings: str, only: str = "") -> _Step:
 
 _VECTORS = r"vector[.<]"
 
+_BUFFERIZE = _step(
+    f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs-from-loops}}",
+    f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs create-deallocs=false}}",
+)
+
+_LIBRARY = Path(__file__).with_name("decompose_concat.mlir")
+_DECOMPOSE_CONCAT = _Step(
+    (
+        f"transform-preload-library{{transform-library-paths={{{_LIBRARY}}}}},"
+        "transform-interpreter{entry-point=decompose_concat}",
+        "",
+    ),
+    needed_by=r"tensor\.concat",
+    unless_it_bufferizes="""func.func @probe(%x: tensor<1xi8>) -> tensor<2xi8> {
+      %0 = tensor.concat dim(0) %x, %x : (tensor<1xi8>, tensor<1xi8>) -> tensor<2xi8>
+      return %0 : tensor<2xi8>
+    }""",
+)
+
 # Bindings verify once per stage: after each pass, that would be two thirds of the time.
 _STAGES = (
     (_step(TOSA_TO_LINALG, only=r"tosa\."),),
     (
         _step("func.func(lower-vector-mask)", "", only=r"vector\.mask"),
+        _DECOMPOSE_CONCAT,
         _step("convert-elementwise-to-linalg"),
         _step("empty-tensor-to-alloc-tensor"),
-        _step(
-            f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs-from-loops}}",
-            f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs create-deallocs=false}}",
-        ),
+        _BUFFERIZE,
     ),
     (
         _step("convert-bufferization-to-memref", only=r"bufferization\.(clone|dealloc)"),
@@ -80,6 +100,10 @@ def standard_lowering(toolchain: Toolchain, module: str) -> list[str]:
     """One pipeline for each stage."""
 
     def spelled(step: _Step) -> str:
+        if sample := step.unless_it_bufferizes:
+            (outcome,) = toolchain.run_passes([sample], spelled(_BUFFERIZE))
+            if isinstance(outcome, str):
+                return ""
         *newer, oldest = step.spellings
         return next((one for one in newer if not toolchain.pipeline_error(one)), oldest)
 

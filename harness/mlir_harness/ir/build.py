@@ -81,7 +81,7 @@ class _OpWriter:
         self._node, self._built, self._speller = node, built, speller
         self._operands: list[Any] = []
         self._attributes: dict[str, Any] = {}
-        self._regions: list[tuple[Program, str]] = []
+        self._regions: list[Callable[[Any], None]] = []
 
     def create(self) -> None:
         for form in self._speller(self._node.op):
@@ -90,21 +90,30 @@ class _OpWriter:
         op = ir.Operation.create(
             self.name, results, self._operands, self._attributes, regions=len(self._regions)
         )
-        for region, (program, terminator) in zip(op.regions, self._regions, strict=True):
-            _fill(region, program, terminator, self._speller)
+        for region, fill in zip(op.regions, self._regions, strict=True):
+            fill(region)
         self._built.update(zip(self._node.values, op.results, strict=True))
 
     def operand(self, value: Value) -> None:
         self._operands.append(self._built[value])
 
     def constant(self, numbers: Any, dtype: DType, kind: Any = "tensor") -> None:
-        array = np.array(numbers, ndmin=0 if kind == "scalar" else 1)
+        as_it_is = kind == "scalar" or isinstance(numbers, np.ndarray)
+        array = np.array(numbers, ndmin=0 if as_it_is else 1)
         value = constant_like(Tensor.exactly(array, dtype), ValueType(dtype, kind=kind))
         _OpWriter(value.node, self._built, self._speller).create()
         self.operand(value)
 
     def region(self, program: Program, terminator: str) -> None:
-        self._regions.append((program, terminator))
+        self._regions.append(lambda region: _fill(region, program, terminator, self._speller))
+
+    def yielding(self, value: Value) -> None:
+        def fill(region: Any) -> None:
+            position = [ir.IndexType.get()] * len(self._node.results[0].shape)
+            with ir.InsertionPoint(ir.Block.create_at_start(region, position)):
+                ir.Operation.create("tensor.yield", operands=[self._built[value]])
+
+        self._regions.append(fill)
 
     def attribute(self, name: str, text: str) -> None:
         self._attributes[name] = attribute_of(text)

@@ -113,5 +113,12 @@ class _OpReader:
                 raise NotModelled(f"a region that may never run: {error}") from None
         return inputs, programs
 
+    def yielded(self) -> Value:
+        *body, terminator = ops = children(self._op)
+        uses_position = terminator.operands[0] in list(self._op.regions[0].blocks[0].arguments)
+        if uses_position or any(len(op.operands) for op in body):
+            raise NotModelled(f"{self._op.name} with a region that is not constant")
+        return self._scope.results_of(ops)[0]
+
     def attribute(self, name: str) -> Any:
         return self._module.attribute(self._op, name)

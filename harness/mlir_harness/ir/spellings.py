@@ -8,7 +8,7 @@ import numpy as np
 
 from mlir_harness.ir.build import build
 from mlir_harness.program.forms import Inexpressible, Operands
-from mlir_harness.program.graph import Program
+from mlir_harness.program.graph import Program, Value
 from mlir_harness.program.leaves import CONST_SHAPE, TOSA_CONST, argument
 from mlir_harness.program.op import Op, Spelling
 from mlir_harness.toolchains.base import PassRunner
@@ -76,6 +76,8 @@ def example(op: Op) -> Program:
     if "to" in op.signature.parameters:
         arguments["to"] = result
     for name, form in op.operand_forms.items():
+        if isinstance(arguments.get(name), Value):
+            continue
         ones = np.ones(arguments.get(name, (2,)), np.int8)
         value = argument(ones, I1 if name == "condition" else dtype)
         arguments[name] = (value, value) if isinstance(form, Operands) else value

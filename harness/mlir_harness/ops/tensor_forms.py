@@ -1,5 +1,6 @@
 """Spellings that are particular to the tensor dialect's ops."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mlir_harness.program.forms import Form, Reader, Writer, attribute_text, folded
@@ -10,12 +11,47 @@ from mlir_reference.errors import NotModelled
 # How MLIR marks an entry of a static list whose value is an operand.
 DYNAMIC = -(1 << 63)
 
+Size = int | Value
 
-def write_index(op: Writer, index: int | Value) -> None:
+
+def run_time(sizes: Sequence[Size]) -> list[int]:
+    return [axis for axis, size in enumerate(sizes) if isinstance(size, Value)]
+
+
+def write_index(op: Writer, index: Size) -> None:
     if isinstance(index, Value):
         op.operand(index)
     else:
         op.constant(index, INDEX, "scalar")
+
+
+def write_mixed(op: Writer, name: str, sizes: Sequence[Size], operands: Collection[int]) -> int:
+    """A list whose entries at those places are operands. Returns how many are."""
+    static = []
+    for place, size in enumerate(sizes):
+        if place in operands:
+            write_index(op, size)
+            static.append(DYNAMIC)
+        else:
+            static.append(int(size.reference.item()) if isinstance(size, Value) else size)
+    op.attribute(name, attribute_text(static, "array<i64>"))
+    return len(operands)
+
+
+def read_mixed(op: Reader, name: str) -> tuple[Size, ...]:
+    return tuple(op.operand() if size == DYNAMIC else size for size in op.attribute(name))
+
+
+class DynamicSizes(Form):
+    """The result's type has the static sizes, and the others are operands."""
+
+    def write(self, op: Writer) -> None:
+        for axis in sorted(op.types[0].dynamic):
+            write_index(op, op.arguments["shape"][axis])
+
+    def read(self, op: Reader) -> Arguments:
+        shape = op.types[0].shape or ()
+        return {"shape": tuple(op.operand() if size is None else size for size in shape)}
 
 
 @dataclass(frozen=True)
@@ -51,16 +87,8 @@ class OutputShape(Form):
     inherent = "static_output_shape"
 
     def write(self, op: Writer) -> None:
-        sizes = [
-            (size, isinstance(size, Value) or axis in op.types[0].dynamic)
-            for axis, size in enumerate(op.arguments["shape"])
-        ]
-        static = [DYNAMIC if is_operand else size for size, is_operand in sizes]
-        op.attribute(self.inherent, attribute_text(static, "array<i64>"))
-        for size, is_operand in sizes:
-            if is_operand:
-                write_index(op, size)
+        sizes = op.arguments["shape"]
+        write_mixed(op, self.inherent, sizes, {*run_time(sizes), *op.types[0].dynamic})
 
     def read(self, op: Reader) -> Arguments:
-        static = op.attribute(self.inherent)
-        return {"shape": tuple(op.operand() if size == DYNAMIC else size for size in static)}
+        return {"shape": read_mixed(op, self.inherent)}

@@ -25,7 +25,10 @@ class Writer(Protocol):
 
     def operand(self, value: Value) -> None: ...
     def constant(self, numbers: Any, dtype: DType, kind: str = "tensor") -> None:
-        """Adds an operand that is a constant of rank 1, or a scalar."""
+        """Adds a constant operand. A tensor has rank 1 or more unless `numbers` is an array."""
+
+    def yielding(self, value: Value) -> None:
+        """Adds a region that takes a position in the result and yields this value."""
 
     def attribute(self, name: str, text: str) -> None: ...
     def dense(self, name: str, tensor: Tensor, declared: ValueType) -> None: ...
@@ -41,6 +44,9 @@ class Reader(Protocol):
     def remaining(self) -> tuple[Value, ...]: ...
     def regions(self, may_capture: bool) -> tuple[tuple[Value, ...], list[Program]]:
         """The values that `remaining` gave and any from outside, and programs that take them."""
+
+    def yielded(self) -> Value:
+        """What the op's region yields, if that is the same for every position."""
 
     def attribute(self, name: str) -> Any:
         """As Python numbers, tuples, text or a `Tensor`. None if the op lacks it."""

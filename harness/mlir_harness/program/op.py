@@ -32,6 +32,10 @@ def no_dimensions(_: Arguments) -> Collection[int]:
     return ()
 
 
+def as_given(_: Arguments, declared: ValueType) -> ValueType:
+    return declared
+
+
 @dataclass(frozen=True, eq=False)
 class Op:
     name: str
@@ -46,6 +50,8 @@ class Op:
     """Arguments of a small instance, for probing. An operand is given as its shape."""
     dynamic: Callable[[Arguments], Collection[int]] = outer_dimensions
     """The dimensions of the data that the `dynamic` axis hides."""
+    declares: Callable[[Arguments, ValueType], ValueType] = as_given
+    """Amends a result's type where MLIR ties it to the operands."""
     rounds: bool = False
     """Whether a float result has an error bound, as opposed to being exact."""
     elementwise: bool = False
@@ -121,7 +127,8 @@ class Op:
             data = self.data(arguments)
             kind = self.result_kind
             encoding = data[0].type.encoding if data and kind == "tensor" else None
-            types = [ValueType(result.dtype, result.shape, encoding, kind) for result in results]
+            plain = (ValueType(result.dtype, result.shape, encoding, kind) for result in results)
+            types = [self.declares(arguments, declared) for declared in plain]
         for result, declared in zip(results, types, strict=True):
             if result.dtype != declared.dtype:
                 raise NotModelled(f"{self.name} with a result of {declared.dtype}")

@@ -102,7 +102,7 @@ class _Rewrite:
             if form.is_data:
                 arguments[name] = substituted(arguments[name], lambda x: self._operand(x, node))
         hidden = node.op.dynamic(node.arguments)
-        types = tuple(self._declared(value, hidden) for value in node.values)
+        types = tuple(node.op.declares(arguments, self._declared(v, hidden)) for v in node.values)
         return Node(node.op, arguments, node.results, types).values
 
     def _leaf(self, value: Value) -> Value:

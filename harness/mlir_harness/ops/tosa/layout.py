@@ -1,13 +1,16 @@
 """TOSA's ops that only move elements."""
 
-from mlir_harness.ops.legal_types import ALL, same
-from mlir_harness.ops.tosa.forms import AXIS
-from mlir_harness.program.forms import (
-    Operand,
-    Operands,
-)
-from mlir_harness.program.op import Op
-from mlir_reference import layout
+from mlir_harness.ops.legal_types import ALL, FLOATS, same
+from mlir_harness.ops.tosa.forms import AXIS, shapes
+from mlir_harness.ops.tosa.layout_forms import PAD_VALUE, PADDING
+from mlir_harness.program.forms import Attribute, Constant, Operand, Operands
+from mlir_harness.program.op import Op, first_dimension
+from mlir_reference import indexing, layout
+from mlir_reference.dtypes import I8, I16, I32, INDEX
+
+# A probe gives every operand the first type, and indices are i32.
+_INDEXED = same(I32, I8, I16, *FLOATS)
+_INDICES = Operand("indices", is_data=False)
 
 concat = Op(
     "tosa.concat",
@@ -18,3 +21,57 @@ concat = Op(
     dynamic=lambda arguments: (arguments["axis"], -1),
 )
 identity = Op("tosa.identity", layout.identity, [Operand("x")], same(*ALL), elementwise=True)
+pad = Op(
+    "tosa.pad",
+    layout.pad,
+    [Operand("x"), PADDING, PAD_VALUE],
+    same(*ALL),
+    example={"padding": (1, 1), "value": 1},
+)
+reshape = Op(
+    "tosa.reshape",
+    layout.reshape,
+    [
+        Operand("x"),
+        [Constant("shape", INDEX, "shape"), Attribute("shape", "array<i64>", "new_shape")],
+    ],
+    same(*ALL),
+    example={"shape": (1, 2)},
+    dynamic=first_dimension,
+)
+reverse = Op("tosa.reverse", layout.reverse, [Operand("x"), AXIS], same(*ALL), example={"axis": 0})
+slice = Op(
+    "tosa.slice",
+    layout.slice,
+    [Operand("x"), shapes("start", "size")],
+    same(*ALL),
+    example={"start": (0,), "size": (1,)},
+)
+tile = Op(
+    "tosa.tile",
+    layout.tile,
+    [Operand("x"), shapes("multiples")],
+    same(*ALL),
+    example={"multiples": (2,)},
+)
+transpose = Op(
+    "tosa.transpose",
+    layout.transpose,
+    [Operand("x"), [Attribute("perms", "array<i32>"), Constant("perms", I32)]],
+    same(*ALL),
+    example={"x": (2, 2), "perms": (1, 0)},
+)
+gather = Op(
+    "tosa.gather",
+    indexing.gather,
+    [Operand("x"), _INDICES],
+    _INDEXED,
+    example={"x": (1, 2, 1), "indices": (1, 1)},
+)
+scatter = Op(
+    "tosa.scatter",
+    indexing.scatter,
+    [Operand("x"), _INDICES, Operand("updates")],
+    _INDEXED,
+    example={"x": (1, 2, 1), "indices": (1, 1), "updates": (1, 1, 1)},
+)
