@@ -95,3 +95,10 @@ def zero_point(name: str, number: int, dtype: DType) -> None:
 def never_nan(op: str, *operands: Tensor) -> None:
     for operand in operands:
         defined(~operand.may_be_nan, f"{op} needs operands that cannot be NaN")
+
+
+def of_rank(name: str, operand: Tensor, rank: int) -> None:
+    legal(
+        len(operand.shape) == rank and 0 not in operand.shape,
+        f"{name} must have rank {rank} and no dimension of 0, got shape {operand.shape}",
+    )

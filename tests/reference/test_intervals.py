@@ -7,7 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlir_reference import activation, binary, comparison, conversion, image, unary
+from mlir_reference import (
+    activation,
+    binary,
+    comparison,
+    conversion,
+    fourier,
+    image,
+    pools,
+    products,
+    reductions,
+    unary,
+)
 from mlir_reference.dtypes import BF16, F8E4M3, F16, F32, I1, I8, I16, I32, I64
 from mlir_reference.intervals import elementwise
 from mlir_reference.tensor import Tensor, move
@@ -153,3 +164,49 @@ def test_an_element_is_judged_the_same_alone_and_in_any_company(kernel, dtype, m
         expected = getattr(together, field)
         np.testing.assert_array_equal([getattr(x, field) for x in alone], expected[:60])
         np.testing.assert_array_equal(getattr(in_blocks, field), expected)
+
+
+ROWS, IMAGE, FILTERS = (130, 3), (2, 6, 6, 2), (4, 2, 2, 2)
+WINDOW = {"kernel": (2, 2), "pad": (1, 0, 0, 1)}
+
+
+def along_rows(kernel, dtypes, **options):
+    return [(partial(kernel, axis=1, **options), dtype, [ROWS]) for dtype in dtypes]
+
+
+COMBINING = [
+    *along_rows(reductions.reduce_any, [I1]),
+    *along_rows(reductions.reduce_sum, [I32, F16, BF16, F32]),
+    *along_rows(reductions.reduce_product, [I32, F16, BF16, F32]),
+    *along_rows(reductions.reduce_max, [I8, F16]),
+    *along_rows(reductions.reduce_min, [F16], nan_mode="ignore"),
+    *along_rows(reductions.argmax, [I8, F16]),
+    *along_rows(reductions.argmax, [F16], nan_mode="ignore"),
+    (lambda x, y: fourier.fft2d(x, y, local_bound=True)[0], F32, [(40, 2, 4)] * 2),
+    (lambda x: fourier.rfft2d(x)[1], F32, [(40, 2, 4)]),
+    *(
+        (kernel, dtype, shapes)
+        for dtype in (I8, F16, F32)
+        for kernel, shapes in [
+            (partial(pools.max_pool2d, **WINDOW), [IMAGE]),
+            (partial(pools.avg_pool2d, **WINDOW), [IMAGE]),
+            (products.matmul, [(30, 3, 2), (30, 2, 3)]),
+            (partial(products.conv2d, pad=(1, 0, 0, 1)), [IMAGE, FILTERS, (4,)]),
+            (partial(products.depthwise_conv2d, local_bound=True), [IMAGE, (1, 2, 2, 2), (1,)]),
+            (partial(products.transpose_conv2d, stride=(3, 1)), [IMAGE, FILTERS, (4,)]),
+        ]
+    ),
+]
+
+
+@pytest.mark.parametrize("moderate", [True, False])
+@pytest.mark.parametrize(("kernel", "dtype", "shapes"), COMBINING)
+def test_ops_that_combine_many_elements(kernel, dtype, shapes, moderate):
+    limits = (-20, 20) if dtype is I32 or (moderate and dtype is not I1) else ()
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        operands = [
+            [move(partial(np.resize, new_shape=shape), one) for one in draw(rng, dtype, *limits)]
+            for shape in shapes
+        ]
+        assert_sound(kernel, operands)

@@ -5,12 +5,17 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from mlir_harness.program.graph import Program
 from mlir_harness.toolchains.base import Toolchain
 
 TOSA_TO_LINALG = (
     "func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,"
     "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor)"
 )
+
+_DECOMPOSITIONS = "func.func(tosa-optional-decompositions)"
+_DECOMPOSED = "tosa.transpose_conv2d"
+"""Upstream has no other way to lower it."""
 
 LOWERED_DIALECTS = frozenset(
     {"affine", "arith", "bufferization", "builtin", "cf", "func", "index", "linalg", "llvm"}
@@ -57,7 +62,10 @@ _DECOMPOSE_CONCAT = _Step(
 
 # Bindings verify once per stage: after each pass, that would be two thirds of the time.
 _STAGES = (
-    (_step(TOSA_TO_LINALG, only=r"tosa\."),),
+    (
+        _step(_DECOMPOSITIONS, only=re.escape(_DECOMPOSED)),
+        _step(TOSA_TO_LINALG, only=r"tosa\."),
+    ),
     (
         _step("func.func(lower-vector-mask)", "", only=r"vector\.mask"),
         _DECOMPOSE_CONCAT,
@@ -94,6 +102,12 @@ _STAGES = (
         _step("reconcile-unrealized-casts"),
     ),
 )
+
+
+def default_passes(program: Program) -> str:
+    """The passes under test, where a case names none."""
+    decomposes = any(node.op.name == _DECOMPOSED for node in program.nodes)
+    return f"{_DECOMPOSITIONS},{TOSA_TO_LINALG}" if decomposes else TOSA_TO_LINALG
 
 
 def standard_lowering(toolchain: Toolchain, module: str) -> list[str]:

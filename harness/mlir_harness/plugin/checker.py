@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from mlir_harness.execution.lowering import TOSA_TO_LINALG
+from mlir_harness.execution.lowering import default_passes
 from mlir_harness.ir.build import with_script
 from mlir_harness.judging.intake import Case
 from mlir_harness.known.entries import KnownBug
@@ -45,7 +45,7 @@ class Checker:
         if opt_level not in range(4):
             raise InvalidInput(f"opt_level must be from 0 to 3, got {opt_level!r}")
         if passes is None:
-            passes = TOSA_TO_LINALG if is_program else ""
+            passes = default_passes(Program.of(outputs)) if is_program else ""
         names = (folds,) if isinstance(folds, str) else tuple(folds)
         options = self._axes.options(Options(bare_pipeline(passes), opt_level, names, ulps, script))
         wanted = None if expected is None else _listed(expected)

@@ -71,9 +71,12 @@ class QuantizationInfo(Form):
     mnemonic: str
     fields: Mapping[str, str]
 
+    def is_needed(self, op: Writer) -> bool:
+        return any(op.arguments[name] for name in self.fields)
+
     def write(self, op: Writer) -> None:
         points = {field: known(op, name) for name, field in self.fields.items()}
-        if any(points.values()):
+        if self.is_needed(op):
             body = ", ".join(f"{field} = {point}" for field, point in points.items())
             op.attribute("quantization_info", f"#tosa.{self.mnemonic}<{body}>")
 
