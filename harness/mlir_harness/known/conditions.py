@@ -94,6 +94,7 @@ class _Names(dict[str, Any]):
         data = node.op.data(node.arguments)
         result, declared = node.results[0], node.types[0]
         types = [declared, *(value.type for value in data)]
+        alike = [value for value in data if len(value.shape) == len(result.shape)]
         super().__init__(
             {name: _plain(item) for name, item in arguments.items()},
             op=node.op.name,
@@ -103,6 +104,12 @@ class _Names(dict[str, Any]):
             result_type=result.dtype,
             dynamic=any(one.dynamic for one in types),
             dynamic_result=bool(declared.dynamic),
+            static_to_dynamic=any(declared.dynamic - value.type.dynamic for value in alike),
+            dynamic_broadcast=any(
+                value.shape[axis] == 1 < result.shape[axis]
+                for value in alike
+                for axis in value.type.dynamic
+            ),
             encoded=any(one.encoding for one in types),
             encoded_result=bool(declared.encoding),
             declared={
