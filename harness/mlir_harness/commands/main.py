@@ -1,6 +1,7 @@
 """The `mlir-harness` command."""
 
 import importlib
+import os
 import signal
 from typing import Any
 
@@ -36,6 +37,8 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # BLAS threads spin against the compiler and the other workers, which is far slower.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # So that a kill cleans up as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
