@@ -47,6 +47,8 @@ def _circle(x: Tensor) -> tuple[Array, Array]:
     """The cosines and sines of H * W equal steps, with exact zeros."""
     of_rank("x", x, 3)
     _, height, width = x.shape
+    powers = height.bit_count() == width.bit_count() == 1
+    legal(powers, f"the height and width must be powers of two, got {height} and {width}")
     if height * width * width > _MOST_WEIGHTS:
         raise NotModelled(f"a Fourier transform as large as {height}x{width}")
     steps = height * width

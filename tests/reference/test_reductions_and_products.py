@@ -127,7 +127,7 @@ def test_transposed_convolution_spreads_each_pixel():
     assert result.value.ravel().tolist() == [102, 113, 120, 130, 100]
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 1), (2, 4, 8), (1, 8, 2), (1, 3, 5)])
+@pytest.mark.parametrize("shape", [(1, 1, 1), (2, 4, 8), (1, 8, 2), (1, 16, 2)])
 def test_fourier_transforms_agree_with_numpy(shape):
     real, imaginary = np.random.default_rng(0).integers(-9, 9, (2, *shape))
     x, y, z = exactly(real, F32), exactly(imaginary, F32), real + 1j * imaginary
