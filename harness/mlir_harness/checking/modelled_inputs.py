@@ -12,6 +12,7 @@ from mlir_reference.dtypes import INDEX, Array
 from mlir_reference.errors import IllegalProgram, InvalidInput
 
 _MOST_WIDENED = 6
+_MOST_FOR_SEVERAL_SETS = 1 << 18
 
 Attempt = Callable[[Sequence[Array]], Subject]
 """Raises `InvalidInput` for inputs that are not defined."""
@@ -21,12 +22,14 @@ def modelled_subjects(function: Function, attempt: Attempt, seed: int) -> list[S
     """Typical data, edge values and broadcasts. If the reference lacks an op, there is just one."""
     search = _Search(function, attempt, seed)
     shapes, first = search.first()
-    if first.program is None or not shapes:
+    if first.program is None or not shapes or first.elements > _MOST_FOR_SEVERAL_SETS:
         return [first]
-    extremes: list[data.Maker] = [data.edges]
-    extremes += [data.lowest] * any(not node.op.elementwise for node in first.program.operations)
-    more = [(shapes, maker) for maker in extremes]
-    more += [(other, data.typical) for other in broadcasting_shapes(function, shapes)]
+    others = [node for node in first.program.operations if not node.op.elementwise]
+    more: list[tuple[Shapes, data.Maker]] = [(shapes, data.edges)]
+    more += [(shapes, data.lowest)] * bool(others)
+    # TOSA 1.0 broadcasts only in elementwise ops.
+    if all(len(node.op.data(node.arguments)) < 2 for node in others):
+        more += [(other, data.typical) for other in broadcasting_shapes(function, shapes)]
     subjects = [first]
     for other, maker in more:
         with contextlib.suppress(InvalidInput):

@@ -11,6 +11,8 @@ from mlir_harness.ir.printed import SYMBOL, Definition, Printed
 from mlir_harness.toolchains.base import Executable, Toolchain
 from mlir_reference.dtypes import Array
 
+_BYTES_PER_TIMEOUT = 1 << 20
+
 
 @dataclass(frozen=True, eq=False)
 class Unit:
@@ -72,6 +74,8 @@ def link(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Executa
         driver.entry(table),
         [f"llvm.func @{need}\n" for need in needs],
         opt_level,
+        # Unoptimised loops over a large model are slow without being stuck.
+        1 + max(unit.size for unit in units) // _BYTES_PER_TIMEOUT,
     )
 
 

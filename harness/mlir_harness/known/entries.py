@@ -57,9 +57,7 @@ def _shipped_bugs() -> list[KnownBug]:
 @functools.cache
 def read_refusals() -> list[Refusal]:
     refusals = []
-    paths = sorted(
-        [*suite_folder().glob("unsupported/*.toml"), *suite_folder().glob("unsupported.toml")]
-    )
+    paths = sorted(suite_folder().glob("unsupported/*.toml"))
     for table in (table for path in paths for table in _tables(path, "refusal")):
         with table:
             refusals.append(Refusal(table.get("reason", str), _condition(table, _REFUSALS)))

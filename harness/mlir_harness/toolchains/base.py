@@ -56,6 +56,8 @@ class Executable:
     entry_needs: Sequence[str]
     """Declarations of the module's functions that `entry` names, so that it parses alone."""
     opt_level: int
+    patience: float
+    """How many timeouts it may take."""
 
 
 @dataclass(frozen=True)

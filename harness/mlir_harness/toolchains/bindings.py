@@ -94,7 +94,7 @@ class Bindings(Toolchain):
             executable.opt_level,
             ENTRY_POINT,
         )
-        (failure,) = self._worker.ask("execute", [call], self.timeout)
+        (failure,) = self._worker.ask("execute", [call], self.timeout * executable.patience)
         return Execution(contents(self._worker.stdout), failure)
 
     def forget(self) -> None:

@@ -48,7 +48,9 @@ class Tools(OptTool, Toolchain):
             file.write(f"{body}\n{executable.entry}{end}{resources}")
             file.flush()
             flags = ["-e", ENTRY_POINT, "-entry-point-result=void", f"-O{executable.opt_level}"]
-            done = run_tool([self.runner, file.name, *flags], standard_input, self.timeout)
+            done = run_tool(
+                [self.runner, file.name, *flags], standard_input, self.timeout * executable.patience
+            )
         # A missing symbol is fatal to the runner, though it is no fault of the compiler.
         if "Symbols not found" in done.stderr or (done.status and not done.death):
             return Execution(done.stdout, Failure("jit", from_tool(done.stderr)))
