@@ -1,5 +1,6 @@
 """Gives a toolchain's failure its verdict."""
 
+import re
 from collections.abc import Sequence
 
 from mlir_harness.judging.verdict import Finding, Kind, Stage
@@ -19,12 +20,21 @@ def attempt_passes(
     # An error that needs the verifier is about what a pass made. Any other is the pass's refusal.
     unverified = runner.run_passes([modules[index] for index in errors], pipeline, verify=False)
     refused = {
-        index for index, again in zip(errors, unverified, strict=True) if again == outputs[index]
+        index
+        for index, again in zip(errors, unverified, strict=True)
+        if _complaint(again) == _complaint(outputs[index])
     }
     return [
         output if isinstance(output, str) else _finding(output, index in refused, stage)
         for index, output in enumerate(outputs)
     ]
+
+
+def _complaint(output: str | Failure) -> str | None:
+    """Without places and types: of several errors, which comes first may vary from run to run."""
+    if isinstance(output, str) or output.kind != "passes":
+        return None
+    return re.sub(r"^\d+:\d+: |[(%].*", "", output.message.partition("\n")[0])
 
 
 def _finding(failure: Failure, refused: bool, stage: Stage) -> Finding:

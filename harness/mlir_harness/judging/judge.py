@@ -1,6 +1,6 @@
 """The one function from subjects and a toolchain to verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlir_harness.errors import Unsupported
@@ -20,19 +20,23 @@ from mlir_harness.toolchains.base import Failure, Toolchain
 NO_ORACLE = (
     "it ran, but nothing says what it should compute: give expected arrays or the passes to test"
 )
+KNOWN_HANG = Finding("timeout", "not waited for, since the passes are known to hang", "passes")
 
 
-def judge(cases: Sequence[Case], toolchain: Toolchain, confirm: bool = True) -> list[Verdict]:
+def judge(
+    cases: Sequence[Case],
+    toolchain: Toolchain,
+    confirm: bool = True,
+    hangs: Callable[[Subject], bool] = lambda _: False,
+) -> list[Verdict]:
     """Without `confirm`, what fails in a batch is not run again alone, so it is only a lead."""
     admitted = admit(cases, toolchain)
-    verdicts = iter(
-        _judge([one for one in admitted if isinstance(one, Subject)], toolchain, confirm)
-    )
+    subjects = [one for one in admitted if isinstance(one, Subject)]
+    verdicts = iter(_judge(_trials(subjects, toolchain, hangs), toolchain, confirm))
     return [next(verdicts) if isinstance(one, Subject) else one for one in admitted]
 
 
-def _judge(subjects: Sequence[Subject], toolchain: Toolchain, confirm: bool) -> list[Verdict]:
-    outcomes = _trials(subjects, toolchain)
+def _judge(outcomes: list[Trial | Verdict], toolchain: Toolchain, confirm: bool) -> list[Verdict]:
     trials = [outcome for outcome in outcomes if isinstance(outcome, Trial)]
     _inspect([trial for trial in trials if trial.needs_structure], toolchain)
     sound = [trial for trial in trials if trial.generic != ""]
@@ -42,9 +46,13 @@ def _judge(subjects: Sequence[Subject], toolchain: Toolchain, confirm: bool) -> 
     return [outcome.verdict if isinstance(outcome, Trial) else outcome for outcome in outcomes]
 
 
-def _trials(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Trial | Verdict]:
+def _trials(
+    subjects: Sequence[Subject], toolchain: Toolchain, hangs: Callable[[Subject], bool]
+) -> list[Trial | Verdict]:
     """An encoding that trips a pass must not hide wrong numbers, so that gets a second try."""
-    first = dict(zip(subjects, transform(subjects, toolchain.front), strict=True))
+    hung = {subject: KNOWN_HANG for subject in subjects if subject.is_encoded and hangs(subject)}
+    tried = [subject for subject in subjects if subject not in hung]
+    first = dict(zip(tried, transform(tried, toolchain.front), strict=True)) | hung
     failed = [s for s, got in first.items() if isinstance(got, Finding) and got.stage == "passes"]
     encoded = [subject for subject in failed if subject.is_encoded]
     second = dict(zip(encoded, transform(encoded, toolchain.front, erased=True), strict=True))

@@ -8,7 +8,7 @@ from typing import Literal
 
 from mlir_harness.errors import UsageError
 from mlir_harness.judging.intake import Case
-from mlir_harness.judging.judge import judge
+from mlir_harness.judging.judge import KNOWN_HANG, judge
 from mlir_harness.judging.verdict import FAULTS, Finding, Verdict
 from mlir_harness.known.entries import KnownBug, read_bugs, read_refusals
 from mlir_harness.known.excuses import Match, accounting_for
@@ -34,19 +34,15 @@ class Ledger:
     def bugs(self) -> dict[str, KnownBug]:
         return {bug.name: bug for bug in read_bugs(self._files)}
 
-    def judge(self, cases: Sequence[Case], confirm: bool = True) -> list[Verdict]:
-        """A hang that is on record gets a short wait. Any other gets the full one as well."""
-        front = self.toolchain.front
-        with front.hurried(min(_SHORT_WAIT, front.timeout) if self.use_bugs else None):
-            verdicts = [self._with_notes(one) for one in judge(cases, self.toolchain, confirm)]
-        for place, verdict in enumerate(verdicts):
-            slow = any(
-                one.kind == "timeout" and one.stage != "running" and not one.known_bugs
-                for one in verdict.faults
-            )
-            if slow and self.use_bugs and front.timeout > _SHORT_WAIT:
-                verdicts[place] = self._with_notes(judge([cases[place]], self.toolchain)[0])
-        return verdicts
+    def judge(
+        self, cases: Sequence[Case], confirm: bool = True, wait: bool = True
+    ) -> list[Verdict]:
+        """Without `wait`, an encoded program that matches a known hang runs only unencoded."""
+        verdicts = judge(cases, self.toolchain, confirm, lambda one: not wait and self._hangs(one))
+        return [self._with_notes(verdict) for verdict in verdicts]
+
+    def _hangs(self, subject: Subject) -> bool:
+        return bool(self._noted(subject, KNOWN_HANG).known_bugs)
 
     def _with_notes(self, verdict: Verdict) -> Verdict:
         subject = verdict.subject

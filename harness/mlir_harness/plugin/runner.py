@@ -97,9 +97,9 @@ class Runner:
         checkers: dict[pytest.Item, Checker] = {item: checker}
         if can_run_early(item) and not self._config.getoption("trace", False):
             checkers |= self._run_ahead(item)
-        verdicts = iter(
-            self._ledger.judge([case for one in checkers.values() for case in one.cases])
-        )
+        cases = [case for one in checkers.values() for case in one.cases]
+        # A known hang can meet a thousand cases, so even a short wait for each is too long.
+        verdicts = iter(self._ledger.judge(cases, wait=False))
         for owner, one in checkers.items():
             self._early[owner] = _Judged(one, [next(verdicts) for _ in one.cases])
         judged = self._early.pop(item)

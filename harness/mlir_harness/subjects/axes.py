@@ -98,9 +98,16 @@ class _Rewrite:
         if node.op.is_leaf:
             return [self._leaf(Value(node))]
         arguments = dict(arguments)
+        # TOSA takes a static operand beside a dynamic one. The tensor dialect does not.
+        mixes = node.op.name.startswith("tosa.") and any(
+            x.type.dynamic for x in node.op.data(arguments)
+        )
+        lenient = mixes or node.op is tensor.cast
         for name, form in node.op.operand_forms.items():
             if form.is_data:
-                arguments[name] = substituted(arguments[name], lambda x: self._operand(x, node))
+                arguments[name] = substituted(
+                    arguments[name], lambda x: self._operand(x, node, lenient)
+                )
         hidden = node.op.dynamic(node.arguments)
         types = tuple(node.op.declares(arguments, self._declared(v, hidden)) for v in node.values)
         return Node(node.op, arguments, node.results, types).values
@@ -122,12 +129,10 @@ class _Rewrite:
             declared = replace(declared, encoding=declared.encoding or ENCODING)
         return declared
 
-    def _operand(self, value: Value, user: Node) -> Value:
-        """TOSA takes an operand that is more static than its result. The tensor dialect doesn't."""
+    def _operand(self, value: Value, user: Node, lenient: bool) -> Value:
         if not self._axes.dynamic or value.type.kind != "tensor":
             return value
         wanted = value.type.with_dynamic(value.shape, user.op.dynamic(user.arguments))
-        lenient = user.op.name.startswith("tosa.") or user.op is tensor.cast
         if value.type == wanted or (lenient and value.type.dynamic <= wanted.dynamic):
             return value
         return Value(Node(tensor.cast, {"x": value}, (value.reference,), (wanted,)))

@@ -72,7 +72,7 @@ class PassRunner(ABC):
         self.origin = origin
         self.timeout = timeout
         self.hurry: float | None = None
-        """A shorter timeout for passes, while hangs are expected."""
+        """A shorter timeout for passes, while a hang is expected."""
         self._probed: dict[Hashable, Any] = {}
 
     @abstractmethod

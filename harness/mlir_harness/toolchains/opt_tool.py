@@ -55,8 +55,7 @@ class OptTool(PassRunner):
 
     def transformed(self, module: str, pipeline: str) -> str | Failure:
         """One module in one process. An error counts as the passes', wherever it came from."""
-        with self.hurried(None):
-            return self._alone(module, [_pipeline_flag(pipeline)])
+        return self._alone(module, [_pipeline_flag(pipeline)])
 
     def _outputs(self, modules: Sequence[str | bytes], flags: list[str]) -> list[str | Failure]:
         pending = {
