@@ -91,6 +91,8 @@ _STAGES = (
         _step("convert-math-to-funcs", only=r"math\.[if]powi"),
         _step("convert-math-to-llvm"),
         _step("convert-math-to-libm"),
+        # A call to libm takes scalars, so that pass leaves vector ops of its own.
+        _step("convert-vector-to-llvm", only=_VECTORS),
         _step("arith-expand"),
         _step("convert-arith-to-llvm"),
         _step("convert-index-to-llvm"),
