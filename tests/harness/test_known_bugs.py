@@ -116,3 +116,24 @@ def test_an_expression_cannot_run_code(ledger, case, tmp_path):
     with pytest.raises(UsageError, match="does not parse"):
         ledger(WRONG_BELOW_ZERO, edit=escape).judge([case(tosa.abs(argument(WHOLE)))])
     assert not (tmp_path / "written").exists()
+
+
+@pytest.mark.parametrize("written", [False, True])
+@pytest.mark.parametrize(("step", "known"), [("generalize", "mine"), ("vectorize", None)])
+def test_its_passes_can_name_a_step_of_the_script(ledger, case, step, known, written):
+    script = """%op = transform.structured.match ops{["linalg.generic"]} in %root
+        : (!transform.any_op) -> !transform.any_op
+    transform.structured.generalize %op : (!transform.any_op) -> !transform.any_op"""
+    passes = "func.func(tosa-to-linalg),transform-interpreter"
+    old = '[bug.witness]\npasses = "func.func(tosa-to-linalg)"'
+    new = f"""passes = "interpreter.*{step}"
+    [bug.witness]
+    passes = "{passes}"
+    script = '''{script}'''"""
+    mine = ledger(WRONG_BELOW_ZERO, edit=(old, new))
+    if written:
+        subject = case(mine.bugs["mine"].witness.text, [[-1.0]], passes=passes)
+    else:
+        subject = case(tosa.abs(argument(WHOLE)), passes=passes, script=script)
+    (verdict,) = mine.judge([subject])
+    assert (verdict.kind, verdict.known_bug) == ("wrong-result", known)

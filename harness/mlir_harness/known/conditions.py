@@ -34,7 +34,7 @@ class Condition:
 
     def holds(self, subject: Subject, finding: Finding, llvm: Identity) -> bool:
         """All but `elements`, which only the entries that hold can settle together."""
-        if not self._describes(finding) or not re.search(self.passes, subject.options.passes):
+        if not self._describes(finding) or not re.search(self.passes, subject.passes_and_script):
             return False
         if self.before and not llvm.predates(self.before):
             return False

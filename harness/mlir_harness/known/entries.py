@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlir_harness.errors import UsageError
+from mlir_harness.ir.build import with_script
 from mlir_harness.judging.verdict import FAULTS
 from mlir_harness.known.conditions import Condition
 from mlir_harness.known.expressions import parsed
@@ -113,9 +114,11 @@ def _witness(table: Table) -> Source:
             bare_pipeline(table.optional("passes", str) or ""),
             table.optional("opt_level", int) or 0,
             table.list("folds", str),
+            script=table.optional("script", str) or "",
         )
+        text = with_script(table.get("ir", str), options.script)
         inputs = table.optional("inputs", list) or []
-        return Source(table.get("ir", str), options, inputs, table.optional("expected", list))
+        return Source(text, options, inputs, table.optional("expected", list))
 
 
 def _condition(table: Table, verdicts: tuple[str, ...]) -> Condition:

@@ -11,6 +11,7 @@ from mlir_harness.known.conditions import Condition
 from mlir_harness.known.entries import KnownBug
 from mlir_harness.program.graph import Arguments, Node, Value
 from mlir_harness.subjects.subject import Subject
+from mlir_reference.dtypes import I1, Array
 from mlir_reference.errors import InvalidInput, NotModelled
 from mlir_reference.tensor import Tensor
 
@@ -59,10 +60,18 @@ def _explain(subject: Subject, finding: Finding, matches: Sequence[Match]) -> bo
 
     subject.program.rewritten(loosen)
     return all(
-        shape == output.shape and np.any([one.admits(got) for one in answers[output]], axis=0).all()
+        shape == output.shape and _admit(answers[output], got)
         for run in finding.comparison.runs
         for output, shape, got in zip(subject.program.outputs, run.shapes, run.results, strict=True)
     )
+
+
+def _admit(answers: Sequence[Tensor], got: Array) -> bool:
+    """The first answer is the legal one, and the others are the bugs'."""
+    admitted = [one.admits(got) for one in answers]
+    # An i1 is stored in a byte, so one that a bug leaves open may be neither 0 nor 1.
+    admitted += [one.inexact for one in answers[1:] if one.dtype is I1]
+    return bool(np.any(admitted, axis=0).all())
 
 
 def _evaluated(node: Node, arguments: Arguments) -> tuple[Tensor, ...]:

@@ -80,8 +80,8 @@ class Opened:
             program = None
         if self.refusal is None:
             return Subject(program, options, Written(self.text, function, given), wanted)
-        # Only the function would be translated, and a transform script lost.
-        if program is None or '"transform.' in self.module.text:
+        # Only the function is translated, so a script that the options lack would be lost.
+        if program is None or ('"transform.' in self.module.text and not options.script):
             raise Unsupported(f"this toolchain cannot parse it: {self.refusal}")
         return Subject(program, options, None, wanted)
 

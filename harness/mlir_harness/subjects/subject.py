@@ -70,6 +70,15 @@ class Subject:
         assert self.written
         return list(dict.fromkeys(op.name for op in self.written.function.operations))
 
+    @cached_property
+    def passes_and_script(self) -> str:
+        """On one line. A module's own script is there as its ops, in generic syntax."""
+        script = self.options.script
+        if self.written and not script:
+            lines = self.written.function.module.text.splitlines()
+            script = " ".join(line for line in lines if '"transform.' in line)
+        return " ".join(filter(None, [self.options.passes, *script.split()]))
+
     @property
     def elements(self) -> int:
         """How much the reference holds for it."""
