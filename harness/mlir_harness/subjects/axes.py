@@ -36,7 +36,7 @@ class Axes:
 
     def options(self, options: Options) -> Options:
         if self.transform:
-            options = replace(options, **vars(TRANSFORMS[self.transform]))
+            options = TRANSFORMS[self.transform].applied(options)
         passes = options.passes
         if self.canonicalize:
             passes = ",".join(dict.fromkeys(filter(None, ["canonicalize", passes])))

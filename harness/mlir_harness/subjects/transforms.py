@@ -1,14 +1,21 @@
 """The transforms that downstream compilers rely on, as choices of one axis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlir_harness.execution.lowering import TOSA_TO_LINALG
+from mlir_harness.subjects.subject import Options
 
 
 @dataclass(frozen=True)
 class Transform:
     passes: str
     script: str = ""
+
+    def applied(self, options: Options) -> Options:
+        """What a case runs ahead of the lowering to linalg stays, since that may need it."""
+        ahead, lowering, _ = options.passes.partition(TOSA_TO_LINALG)
+        kept = ahead if lowering and lowering in self.passes else ""
+        return replace(options, passes=kept + self.passes, script=self.script)
 
 
 def _on_tosa(passes: str) -> Transform:
@@ -47,13 +54,15 @@ def _tiling(*sizes: int) -> str:
 
 _UNARY = ": (!transform.any_op) -> !transform.any_op"
 _LINALG = "interface{LinalgOp}"
+# In LLVM 16 it runs only on functions.
+_GENERALIZE = "func.func(linalg-generalize-named-ops)"
 
 TRANSFORMS = {
     "fuse": _on_linalg("linalg-fuse-elementwise-ops"),
     "unit_dims": _on_linalg("linalg-fold-unit-extent-dims"),
     "collapse": _scripted(_LINALG, f"transform.structured.flatten_elementwise %op {_UNARY}"),
-    "generalize": _on_linalg("linalg-generalize-named-ops"),
-    "specialize": _on_linalg("linalg-generalize-named-ops,linalg-specialize-generic-ops"),
+    "generalize": _on_linalg(_GENERALIZE),
+    "specialize": _on_linalg(f"{_GENERALIZE},linalg-specialize-generic-ops"),
     "tile": _scripted(_LINALG, _tiling(2), _tiling(0, 3), _tiling(0, 0, 2)),
     "vectorize": _scripted(_LINALG, "transform.structured.vectorize %op : !transform.any_op"),
     "infer_shapes": _on_tosa("tosa-infer-shapes"),
