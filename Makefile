@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+ARM := .venv/arm
+PER_OP ?= 40
 
-.PHONY: run test releases test-releases ladder lint format docs
+.PHONY: run test releases test-releases ladder cross-check mutation lint format docs
 
 run: $(INSTALLED)
 	$(BIN)/mlir-harness run -n auto $(ARGS)
@@ -20,6 +22,12 @@ test-releases: releases
 ladder: releases
 	$(BIN)/python -m tools.ladder $(ARGS)
 
+cross-check: $(INSTALLED) $(ARM)/installed
+	$(BIN)/python -m tools.cross_check $(ARM)/bin $(PER_OP)
+
+mutation: $(INSTALLED)
+	$(BIN)/python -m tools.mutation $(ARGS)
+
 docs: $(INSTALLED)
 	$(BIN)/python -m tools.doc_tables
 
@@ -35,4 +43,10 @@ format: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@
+
+# Arm's model pins an older numpy, so it has its own environment.
+$(ARM)/installed:
+	$(PYTHON) -m venv $(ARM)
+	$(ARM)/bin/pip install --quiet --disable-pip-version-check tosa-tools==2026.11.0
 	touch $@

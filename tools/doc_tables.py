@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlir_harness.known.entries import KnownBug, read_bugs
+from mlir_harness.known.entries import KnownBug, Refusal, read_bugs, read_refusals
+from mlir_harness.ops.table import OPERATIONS
+from mlir_harness.program.op import Op
+from mlir_harness.toolchains.identity import Identity
 
 RELEASES = (16, 17, 19, 20, 21, 22, 24)
 DOCS = Path(__file__).parents[1] / "docs"
@@ -34,7 +37,44 @@ A name is a link where an upstream report is known.
 """
 
 
-PAGES = {"bug-table.md": bug_table}
+def _types(op: Op) -> str:
+    results: dict[str, list[str]] = {}
+    for data, result in op.types:
+        results.setdefault("" if data is result else f" → {result}", []).append(data.name)
+    return "; ".join(", ".join(names) + arrow for arrow, names in results.items()) or "any"
+
+
+def _op_row(op: Op, refusals: Sequence[Refusal]) -> list[str]:
+    def notes(release: int) -> str:
+        llvm = Identity(f"{release}.1.99")
+        return ", ".join(
+            str(number)
+            for number, one in enumerate(refusals, 1)
+            if op.name in one.condition.ops
+            and (one.condition.before is None or llvm.predates(one.condition.before))
+        )
+
+    return [f"`{op.name}`", _types(op), *(notes(release) or "✓" for release in RELEASES)]
+
+
+def op_table() -> str:
+    refusals = [one for one in read_refusals() if one.condition.ops]
+    rows = (_op_row(op, refusals) for op in sorted(OPERATIONS, key=lambda op: op.name))
+    reasons = "\n".join(f"{number}. {one.reason}" for number, one in enumerate(refusals, 1))
+    return f"""# Ops
+
+`make docs` writes this page from the op table and [the refusals](known-bugs.md#refusals). \
+A number names a refusal of the op, or of some form of it, in that release. \
+Those cases are `unsupported`. A tick means that there is none, though there may be \
+[bugs](bug-table.md).
+
+{_table([["Op", "Types", *map(str, RELEASES)], *rows])}
+
+{reasons}
+"""
+
+
+PAGES = {"bug-table.md": bug_table, "ops.md": op_table}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -18,8 +18,8 @@ def two_vectors(dtype):
 def counting_to(limit, step, *inputs):
     """A loop that applies `step` to the inputs, `limit` times."""
     count, *results = tosa.while_loop(
-        [argument(0, I32), *inputs],
-        lambda n, *_: tosa.greater(constant(limit, I32), n),
+        [argument(-1, I32), *inputs],
+        lambda n, *_: tosa.greater(constant(limit - 1, I32), n),
         lambda n, *carried: [tosa.add(n, constant(1, I32)), *step(*carried)],
     )
     return [*results, count]

@@ -108,3 +108,13 @@ def test_rank(check, source, rank):
 def test_splats(check, source):
     splats = [constant(np.full((2, 3), n), source) for n in (0, -1, source.min, source.max // 3)]
     check([tosa.rescale(x, I8, **scale(source, I8), output_zp=9) for x in splats])
+
+
+@pytest.mark.parametrize("rounding", ["single", "double"])
+@pytest.mark.parametrize(("source", "target"), NARROW_TYPES, ids=label)
+def test_one_either_side_of_a_rounding(check, source, target, rounding):
+    """Each channel's product with ±1 is at a step of the rounding, or next to one."""
+    scales = [(2**30 + nudge, shift) for shift in (31, 32) for nudge in (-1, 0, 1)]
+    multipliers, shifts = zip(*scales, (2**31 - 1, 32), (1, 31), strict=True)
+    x = argument(np.tile([[-2], [-1], [0], [1], [2]], len(shifts)), source)
+    check(tosa.rescale(x, target, multipliers, shifts, rounding=rounding, per_channel=True))

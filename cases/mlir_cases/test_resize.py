@@ -69,6 +69,12 @@ def test_bilinear_of_extreme_pixels(check, dtype):
 
 
 @pytest.mark.parametrize("dtype", FLOATS, ids=label)
+def test_extreme_pixels_under_a_negative_offset(check, dtype):
+    pixels = dtype.max * np.array([[0.9, 0.85, 0.75], [0.8, 0.88, 0.7]]).reshape(1, 2, 3, 1)
+    check(tosa.resize(argument(pixels, dtype), "bilinear", **half_pixel((2, 3), (4, 6))))
+
+
+@pytest.mark.parametrize("dtype", FLOATS, ids=label)
 def test_nearest_keeps_nan_in_place(check, dtype):
     pixels = np.array([[50, np.nan], [-100, 0]]).reshape(1, 2, 2, 1)
     check(tosa.resize(argument(pixels, dtype), "nearest", (3, 1, 3, 1)))

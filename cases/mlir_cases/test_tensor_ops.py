@@ -56,6 +56,14 @@ def test_extract(check, dtype, rank):
 
 
 @pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
+def test_extract_of_the_one_element_that_is_set(check, dtype):
+    """With i1, other data would hide a wrong index half of the time."""
+    numbers = np.zeros((3, 4, 3))
+    numbers[1, 2, 1] = 1
+    check(tensor.extract(argument(numbers, dtype), [1, 2, 1]))
+
+
+@pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
 def test_extract_from_a_splat(check, dtype):
     check(tensor.extract(constant(np.full((2, 3), dtype.max), dtype), [1, 2]))
 

@@ -1,0 +1,1 @@
+"""Measures what the suite would miss, by putting single faults into real lowered IR."""
