@@ -40,6 +40,8 @@ def _step(*spellings: str, only: str = "") -> _Step:
 
 
 _VECTORS = r"vector[.<]"
+# Up to 22, expand-strided-metadata crashes on such an expand_shape, so it is folded into its users.
+_TWO_OPEN_SIZES = r"output_shape \[[^\]]*%[^\]]*%"
 
 _BUFFERIZE = _step(
     f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs-from-loops}}",
@@ -82,6 +84,8 @@ _STAGES = (
         _step("func.func(affine-expand-index-ops)", "", only=r"linearize_index"),
         _step("expand-realloc", "", only=r"memref\.realloc"),
         _step("memref-expand", only=r"\.reshape|atomic_rmw"),
+        _step("resolve-ranked-shaped-type-result-dims", only=_TWO_OPEN_SIZES),
+        _step("fold-memref-alias-ops", only=_TWO_OPEN_SIZES),
         _step("expand-strided-metadata"),
     ),
     (

@@ -10,7 +10,7 @@ from mlir_harness.program.forms import Form, Reader, Writer, number_text
 from mlir_harness.program.graph import Arguments, Node, Value
 from mlir_harness.program.op import Op
 from mlir_harness.program.types import ValueType
-from mlir_reference.dtypes import DType
+from mlir_reference.dtypes import INDEX, DType
 from mlir_reference.errors import NotModelled
 from mlir_reference.tensor import Tensor
 
@@ -55,7 +55,9 @@ def leaf(op: Op, contents: Tensor, declared: ValueType) -> Value:
 
 def constant_like(contents: Tensor, declared: ValueType) -> Value:
     """A constant has a static shape, whatever it stands in for."""
-    return leaf(CONSTANT_OF_KIND[declared.kind], contents, replace(declared, shape=contents.shape))
+    beyond_tosa = declared.kind == "tensor" and (0 in contents.shape or contents.dtype is INDEX)
+    op = ARITH_CONSTANT if beyond_tosa else CONSTANT_OF_KIND[declared.kind]
+    return leaf(op, contents, replace(declared, shape=contents.shape))
 
 
 def argument(

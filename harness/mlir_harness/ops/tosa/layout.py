@@ -1,16 +1,33 @@
 """TOSA's ops that only move elements."""
 
+from collections.abc import Collection
+
 from mlir_harness.ops.legal_types import ALL, FLOATS, same
 from mlir_harness.ops.tosa.forms import AXIS, shapes
 from mlir_harness.ops.tosa.layout_forms import PAD_VALUE, PADDING
 from mlir_harness.program.forms import Attribute, Constant, Operand, Operands
+from mlir_harness.program.graph import Arguments
 from mlir_harness.program.op import Op, first_dimension
 from mlir_reference import indexing, layout
 from mlir_reference.dtypes import I8, I16, I32, INDEX
+from mlir_reference.rules import listed
 
 # A probe gives every operand the first type, and indices are i32.
 _INDEXED = same(I32, I8, I16, *FLOATS)
 _INDICES = Operand("indices", is_data=False)
+
+
+def _open_ended(arguments: Arguments) -> Collection[int]:
+    return [axis for axis, size in enumerate(arguments["size"]) if size == -1]
+
+
+def _cycle_of_the_first(arguments: Arguments) -> Collection[int]:
+    """The same axes are hidden in the operand and the result, so they must map to each other."""
+    cycle = [0]
+    while arguments["perms"] and (axis := listed(arguments["perms"])[cycle[-1]]):
+        cycle.append(axis)
+    return cycle
+
 
 concat = Op(
     "tosa.concat",
@@ -46,6 +63,7 @@ slice = Op(
     [Operand("x"), shapes("start", "size")],
     same(*ALL),
     example={"start": (0,), "size": (1,)},
+    dynamic=_open_ended,
 )
 tile = Op(
     "tosa.tile",
@@ -53,6 +71,7 @@ tile = Op(
     [Operand("x"), shapes("multiples")],
     same(*ALL),
     example={"multiples": (2,)},
+    dynamic=first_dimension,
 )
 transpose = Op(
     "tosa.transpose",
@@ -60,6 +79,7 @@ transpose = Op(
     [Operand("x"), [Attribute("perms", "array<i32>"), Constant("perms", I32)]],
     same(*ALL),
     example={"x": (2, 2), "perms": (1, 0)},
+    dynamic=_cycle_of_the_first,
 )
 gather = Op(
     "tosa.gather",
