@@ -56,3 +56,16 @@ def flattened_difference(shape: Sequence[int], encoding: str) -> Any:
             structured.FlattenElementwiseLinalgOp(any_op, generic)
             transform.YieldOp()
     return module
+
+
+def overwritten_in_place(size: int, number: int) -> Any:
+    """A linalg.generic from x to x that yields a constant, and not its input."""
+    with _new_module() as module:
+        i32 = ir.IntegerType.get_signless(32)
+
+        def main(x: Any) -> Any:
+            constant = arith.constant(i32, number)
+            return _elementwise(x, x, lambda _, __: constant)
+
+        func.func(ir.RankedTensorType.get([size], i32))(main)
+    return module

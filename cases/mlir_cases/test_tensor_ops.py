@@ -7,6 +7,7 @@ import pytest
 
 from mlir_cases.inputs import distinct_values
 from mlir_cases.parameters import ALL_TYPES, RANKS, SHAPE_OF_RANK, in_turn, label
+from mlir_cases.values import data
 from mlir_harness import F32, I32, argument, constant, tensor
 
 pytestmark = pytest.mark.axes(light=True)
@@ -29,10 +30,6 @@ RESHAPES = {
 every_reshape = pytest.mark.parametrize(
     ("dtype", "reshape"), in_turn(ALL_TYPES[::-1], RESHAPES), ids=label
 )
-
-
-def data(dtype, shape):
-    return argument(distinct_values(dtype, shape), dtype)
 
 
 def scalars(dtype, count):
