@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from mlir_harness import TOSA_TO_LINALG
+from mlir_harness.execution.lowering import default_passes
 from mlir_harness.plugin.capture import cases_of
 from mlir_harness.program.graph import Node
 from mlir_harness.shipped import suite_folder
@@ -24,7 +24,11 @@ def cases_by_op() -> dict[str, list[Subject]]:
     """Those that have one op, on one pair of types, and go through the usual lowering."""
     found = defaultdict(list)
     for case in cases_of(str(suite_folder())):
-        if isinstance(case, Subject) and case.options.passes == TOSA_TO_LINALG:
+        if (
+            isinstance(case, Subject)
+            and case.program
+            and case.options.passes == default_passes(case.program)
+        ):
             kinds = {(n.op.name, n.op.data_type(n), n.results[0].dtype) for n in main_nodes(case)}
             if len(kinds) == 1:
                 found[kinds.pop()[0]].append(case)

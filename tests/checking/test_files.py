@@ -183,3 +183,18 @@ def test_a_failure_offers_commands_that_work(command, tmp_path):
     offered = done.stdout.partition("file it:")[2].splitlines()[0]
     assert command(*shlex.split(offered)[1:]).returncode == 0
     assert (tmp_path / "bug" / "repro.mlir").exists()
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "one-shot-bufferize",
+        "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline",
+        "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,"
+        "convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts",
+    ],
+    ids=["partly", "freeing", "to-llvm"],
+)
+def test_the_passes_may_bufferize_or_lower(check_files, rest):
+    status, (row,) = check_files({"a.mlir": ADD}, "--passes", f"func.func(tosa-to-linalg),{rest}")
+    assert (status, row["oracle"]) == (0, "reference")

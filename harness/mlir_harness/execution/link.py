@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mlir_harness.execution import driver
-from mlir_harness.execution.lowering import standard_lowering
+from mlir_harness.execution.lowering import HALF_BUFFERIZED, standard_lowering
 from mlir_harness.execution.signature import Signature
 from mlir_harness.ir.printed import SYMBOL, Definition, Printed
 from mlir_harness.toolchains.base import Executable, Toolchain
@@ -27,7 +27,9 @@ class Unit:
     def can_share(self) -> bool:
         module = self.module
         external = any(part.is_external for part in module.definitions)
-        return not (module.aliases or module.resources or external)
+        # Its way of bufferizing would hide faults of the usual one in the others.
+        half = any(re.search(HALF_BUFFERIZED, part.text) for part in module.definitions)
+        return not (module.aliases or module.resources or external or half)
 
     @property
     def has_state(self) -> bool:

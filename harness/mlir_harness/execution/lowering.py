@@ -39,6 +39,9 @@ def _step(*spellings: str, only: str = "") -> _Step:
     return _Step(spellings, only)
 
 
+HALF_BUFFERIZED = r"bufferization\.to_tensor \S+ (?!restrict)"
+"""What a partial bufferization leaves. The analysis refuses it, so every write gets a copy."""
+
 _VECTORS = r"vector[.<]"
 # Up to 22, expand-strided-metadata crashes on such an expand_shape, so it is folded into its users.
 _TWO_OPEN_SIZES = r"output_shape \[[^\]]*%[^\]]*%"
@@ -73,6 +76,7 @@ _STAGES = (
         _DECOMPOSE_CONCAT,
         _step("convert-elementwise-to-linalg"),
         _step("empty-tensor-to-alloc-tensor"),
+        _step(f"one-shot-bufferize{{{_BOUNDARIES} copy-before-write}}", only=HALF_BUFFERIZED),
         _BUFFERIZE,
     ),
     (

@@ -8,12 +8,18 @@ from pathlib import Path
 from mlir_harness.shipped import suite_folder
 from mlir_harness.supply.cache import cache_folder
 
+# Their values may look like cases.
+_TAKE_A_PATH = {"--deselect", "--ignore", "--ignore-glob", "--toolchain", "--basetemp", "-k", "-m"}
+
 
 def suite_arguments(given: Sequence[str]) -> list[str]:
     """Case ids are relative to the suite, so they are the same in every installation."""
     suite = suite_folder()
-    named = [_case_file(argument, suite) for argument in given]
-    if any(path and suite not in path.resolve().parents for path in named):
+    named = [
+        None if option in _TAKE_A_PATH else _case_file(argument, suite)
+        for option, argument in zip(["", *given], given, strict=False)
+    ]
+    if any(path and not path.resolve().is_relative_to(suite) for path in named):
         return list(given)
     arguments = [
         "::".join([str(path), *argument.split("::")[1:]]) if path else argument
@@ -34,9 +40,8 @@ def suite_arguments(given: Sequence[str]) -> list[str]:
 
 def _case_file(argument: str, suite: Path) -> Path | None:
     name = argument.partition("::")[0]
-    if argument.startswith("-") or not (name.endswith(".py") or "/" in name):
+    if argument.startswith("-"):
         return None
-    if Path(name).is_file() and name.endswith(".py"):
-        return Path(name)
-    inside = suite / name.rpartition(f"{suite.name}/")[2]
-    return inside if name.endswith(".py") or (inside.is_dir() and suite in inside.parents) else None
+    if not name.endswith(".py"):
+        return Path(name) if name and any(Path(name).glob("**/test_*.py")) else None
+    return Path(name) if Path(name).is_file() else suite / name.rpartition(f"{suite.name}/")[2]

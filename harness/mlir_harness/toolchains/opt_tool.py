@@ -74,7 +74,8 @@ class OptTool(PassRunner):
     def _alone(self, module: str | bytes, flags: list[str]) -> str | Failure:
         local = [] if has_resources(module) else ["--mlir-print-local-scope"]
         done = self._run(module if isinstance(module, bytes) else module.encode(), flags + local)
-        if done.death or done.status:
+        # A wrapper script that ends in a pipe loses the status.
+        if done.death or done.status or (done.stderr and not done.stdout):
             return done.death or Failure("passes", from_tool(done.stderr))
         return self._module_in(done.stdout.decode(errors="replace"))
 
@@ -94,8 +95,11 @@ class OptTool(PassRunner):
             line += (text + _FENCE).count("\n")
         if done.death and len(said) < len(modules):
             suspect = list(modules)[len(said)]
-            # The modules before it may have damaged the heap, or used up the time.
-            settled[suspect] = self._alone(modules[suspect], flags) if said else done.death
+            # Another module may have damaged the heap, or used up the time.
+            settled[suspect] = alone = self._alone(modules[suspect], flags)
+            if not isinstance(alone, Failure):
+                rest = {index: text for index, text in modules.items() if index not in settled}
+                settled |= {index: self._alone(text, flags) for index, text in rest.items()}
         return settled
 
     def _module_in(self, output: str) -> str:
