@@ -76,7 +76,10 @@ _STAGES = (
         _DECOMPOSE_CONCAT,
         _step("convert-elementwise-to-linalg"),
         _step("empty-tensor-to-alloc-tensor"),
-        _step(f"one-shot-bufferize{{{_BOUNDARIES} copy-before-write}}", only=HALF_BUFFERIZED),
+        _step(
+            *(f"{one[:-1]} copy-before-write}}" for one in _BUFFERIZE.spellings),
+            only=HALF_BUFFERIZED,
+        ),
         _BUFFERIZE,
     ),
     (
