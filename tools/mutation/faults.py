@@ -87,12 +87,21 @@ def mutants_of(module: str) -> dict[Fault, str]:
         defined = re.match(rf"\s*({_VALUE}) = ", line)
         if defined and uses[defined[1]] == definitions[defined[1]]:
             continue  # Lowerings leave many values that nothing uses.
+        if defined and "arith.constant" in line:
+            site += f" for {_first_user(defined[1], lines[number + 1 :])}"
         seen[site] += 1
         for family, change, changed in _changes(line, constants):
             if changed != line:
                 text = "\n".join([*lines[:number], changed, *lines[number + 1 :], ""])
                 mutants[Fault(family, change, site, seen[site])] = text
     return mutants
+
+
+def _first_user(value: str, lines: list[str]) -> str:
+    """Constants are many and alike, so they are told apart by the op that they are for."""
+    uses = (line for line in lines if value in re.findall(_VALUE, line))
+    name = re.search(r"\b[a-z]+\.\w+|return", next(uses, ""))
+    return name[0] if name else "nothing"
 
 
 def _site(line: str) -> str:

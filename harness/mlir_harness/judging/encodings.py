@@ -12,7 +12,7 @@ from mlir_harness.ir.context import ir
 from mlir_harness.ir.module import Function
 from mlir_harness.ops.table import BY_NAME
 
-_RESHAPES = {"tensor.collapse_shape", "tensor.expand_shape"}
+_RESHAPES = {"tensor.collapse_shape", "tensor.expand_shape", "tosa.reshape"}
 _KEEPING = {"tensor.cast", "tensor.extract_slice", "tensor.insert_slice", *_RESHAPES}
 
 Mark = tuple[str, str]
