@@ -68,6 +68,21 @@ def test_reshapes_between_elementwise_ops(check):
     check(tosa.negate(tensor.expand_shape(tosa.add(flat, flat), [[0, 1], [2]], (5, 3, 2))))
 
 
+def test_results_with_sizes_left_open(check):
+    x = small(I32, 3, 5)
+    check(tosa.bitwise_not(tosa.abs(x).declared(dynamic=[0])).declared(dynamic=[0]))
+
+
+def test_pad_and_slice(check):
+    padded = tosa.pad(tosa.abs(data(F32, 3, 1, 5)), [1, 1, 0, 0, 2, 0], 1.5)
+    check(tosa.negate(tosa.slice(padded, [1, 0, 1], [3, 1, 5])))
+
+
+def test_transposes_around_elementwise_ops(check):
+    x, y = (tosa.transpose(small(I32, 3, 5, 7, start=start), [2, 0, 1]) for start in (0, 9))
+    check(tosa.transpose(tosa.sub(tosa.abs(x), y), [1, 2, 0]))
+
+
 @pytest.mark.parametrize("shape", [(5, 7), (5, 1, 3)], ids=label)
 def test_linalg_that_is_encoded_throughout(check, shape):
     """tosa-to-linalg loses encodings, so the transforms would otherwise see few."""

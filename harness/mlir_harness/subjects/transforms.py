@@ -66,7 +66,8 @@ TRANSFORMS = {
     "tile": _scripted(_LINALG, _tiling(2), _tiling(0, 3), _tiling(0, 0, 2)),
     "vectorize": _scripted(_LINALG, "transform.structured.vectorize %op : !transform.any_op"),
     "infer_shapes": _on_tosa("tosa-infer-shapes"),
-    "decompose": _on_tosa("tosa-optional-decompositions"),
+    # In LLVM 16 the decompositions leave operands of unequal ranks.
+    "decompose": _on_tosa("tosa-optional-decompositions,tosa-make-broadcastable"),
     "fold_layers": _on_tosa("tosa-layerwise-constant-fold"),
     "reduce_transposes": _on_tosa("tosa-reduce-transposes"),
 }
