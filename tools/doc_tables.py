@@ -31,7 +31,8 @@ def bug_table() -> str:
 
 `make docs` writes this page from [the entries](known-bugs.md). Of these {len(bugs)} bugs, \
 {present} are in the bundled LLVM, 24. A mark means that the bug was seen on that release. \
-A name is a link where an upstream report is known.
+A name is a link where an upstream report is known. The causes in the entries were read from \
+the source of 16, 19 or 22, or inferred from the IR, so confirm one before you file it.
 
 {_table([["Bug", "Verdict", *map(str, RELEASES)], *map(_bug_row, bugs)])}
 """
