@@ -13,7 +13,7 @@ from mlir_reference.dtypes import F64, I8, I32, Array, DType
 from mlir_reference.errors import NotModelled, legal
 from mlir_reference.floats import quiet
 from mlir_reference.intervals.dot_products import dot_product, less_zero_point, magnitude
-from mlir_reference.rules import of_rank, zero_point
+from mlir_reference.rules import affordable, of_rank, zero_point
 from mlir_reference.tensor import Tensor, move
 from mlir_reference.windows import Window, sliding, taps
 
@@ -97,4 +97,5 @@ def _windows(
         max(pad[:2]) < kernel[0] and max(pad[2:]) < kernel[1],
         f"padding must be smaller than the kernel, got {pad} and {kernel}",
     )
+    affordable((x.shape[0], *(window.positions for window in windows), x.shape[3]))
     return windows

@@ -9,7 +9,7 @@ from mlir_reference.accumulators import accumulator, product_type
 from mlir_reference.dtypes import Array, DType
 from mlir_reference.errors import legal
 from mlir_reference.intervals.dot_products import dot_product, less_zero_point, magnitude
-from mlir_reference.rules import of_rank, same_type
+from mlir_reference.rules import affordable, of_rank, same_type
 from mlir_reference.tensor import Tensor, move
 from mlir_reference.windows import Window, sliding, spreading, taps
 
@@ -24,6 +24,7 @@ def matmul(x: Tensor, y: Tensor, a_zp: int = 0, b_zp: int = 0, to: DType | None 
         x.shape[2] == y.shape[1] and (x.shape[0] == y.shape[0] or 1 in (x.shape[0], y.shape[0])),
         f"matmul needs shapes [N, H, C] and [N, C, W], got {x.shape} and {y.shape}",
     )
+    affordable((max(x.shape[0], y.shape[0]), x.shape[1], y.shape[2]))
     to = product_type(x, y, to=to)
     x, y = less_zero_point("a_zp", x, a_zp), less_zero_point("b_zp", y, b_zp)
     return dot_product(np.matmul, x, y, terms=x.shape[2], accumulator=to, to=to)
@@ -151,6 +152,7 @@ def _convolve(
     legal(bias.shape in ((1,), (channels,)), f"the bias needs 1 or {channels} values: {bias.shape}")
     to = product_type(x, weight, bias, to=to)
     sizes = [window.size if transposed else window.positions for window in windows]
+    affordable((x.shape[0], *sizes, channels))
 
     def contract(image: Array, filters: Array) -> Array:
         total = np.zeros((x.shape[0], *sizes, channels), image.dtype)

@@ -13,7 +13,7 @@ from mlir_reference.floats import order, quiet
 from mlir_reference.intervals.dot_products import dot_product, magnitude
 from mlir_reference.intervals.integer import require_fit
 from mlir_reference.intervals.real import may_flush, within
-from mlir_reference.rules import in_range, one_of
+from mlir_reference.rules import in_range, not_empty, one_of
 from mlir_reference.tensor import Tensor, move
 
 _LEAST_KEY = np.iinfo(np.int64).min
@@ -134,4 +134,4 @@ def _check_axis(x: Tensor, axis: int) -> None:
     if not x.shape and axis == 0:
         raise NotModelled("a reduction of rank 0")
     in_range("axis", axis, 0, len(x.shape) - 1)
-    legal(0 not in x.shape, f"no dimension may be 0, got shape {x.shape}")
+    not_empty(x)

@@ -98,7 +98,5 @@ def never_nan(op: str, *operands: Tensor) -> None:
 
 
 def of_rank(name: str, operand: Tensor, rank: int) -> None:
-    legal(
-        len(operand.shape) == rank and 0 not in operand.shape,
-        f"{name} must have rank {rank} and no dimension of 0, got shape {operand.shape}",
-    )
+    legal(len(operand.shape) == rank, f"{name} must have rank {rank}, got shape {operand.shape}")
+    not_empty(operand)

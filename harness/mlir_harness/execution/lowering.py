@@ -13,7 +13,8 @@ TOSA_TO_LINALG = (
     "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor)"
 )
 
-_DECOMPOSITIONS = "func.func(tosa-optional-decompositions)"
+# On 16 the decompositions leave operands of unequal ranks.
+_DECOMPOSITIONS = "func.func(tosa-optional-decompositions,tosa-make-broadcastable)"
 _DECOMPOSED = "tosa.transpose_conv2d"
 """Upstream has no other way to lower it."""
 

@@ -1,6 +1,7 @@
 """Executes units in shared compiles, in such a way that the sharing changes no verdict."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -79,11 +80,17 @@ class Batches:
 
     def _not_lowered(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
         """Lowers each unit alone. That names every culprit at once, and needs no JIT."""
-        modules = [str(unit.module) for unit in units]
-        lowering = ",".join(standard_lowering(self._toolchain, "".join(modules)))
-        outputs = attempt_passes(modules, lowering, self._toolchain, "lowering")
+        # A step that one unit needs may rewrite another's ops, so each gets only its own steps.
+        groups: dict[str, list[Unit]] = defaultdict(list)
+        for unit in units:
+            groups[",".join(standard_lowering(self._toolchain, str(unit.module)))].append(unit)
+        outputs: dict[Unit, str | Finding] = {}
+        for lowering, group in groups.items():
+            modules = [str(unit.module) for unit in group]
+            lowered = attempt_passes(modules, lowering, self._toolchain, "lowering")
+            outputs.update(zip(group, lowered, strict=True))
         refused: dict[Unit, Outcome] = {}
-        for unit, output in zip(units, outputs, strict=True):
+        for unit, output in outputs.items():
             if isinstance(output, Finding):
                 refused[unit] = output
             elif left := dict.fromkeys(_NOT_LOWERED.findall(output)):

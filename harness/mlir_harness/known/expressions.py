@@ -13,6 +13,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "abs": np.abs,
     "all": np.all,
     "any": np.any,
+    "argmax": np.argmax,
     "clip": np.clip,
     "floor": np.floor,
     "isfinite": np.isfinite,
