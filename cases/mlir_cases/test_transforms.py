@@ -83,6 +83,40 @@ def test_transposes_around_elementwise_ops(check):
     check(tosa.transpose(tosa.sub(tosa.abs(x), y), [1, 2, 0]))
 
 
+def test_transpose_and_reduction_of_constants(check):
+    weights = constant(np.int32(distinct_values(I8, (3, 5, 7))), I32)
+    check(tosa.sub(tosa.reduce_sum(tosa.transpose(weights, [2, 0, 1]), 1), small(I32, 7, 1, 5)))
+
+
+def test_reduction(check):
+    check(tosa.reduce_max(tosa.reduce_sum(tosa.abs(small(I32, 5, 7, 3)), 1), 0))
+
+
+def test_matmul(check):
+    check(tosa.matmul(small(F32, 1, 5, 7), small(F32, 1, 7, 3, start=35)))
+
+
+def test_conv2d(check):
+    image, weight = small(F32, 1, 6, 8, 3), small(F32, 5, 2, 3, 3, start=7)
+    check(tosa.conv2d(image, weight, small(F32, 5), pad=(0, 0, 1, 0)))
+
+
+def test_depthwise_conv2d_of_one_pixel(check):
+    image, weight = data(I8, 1, 5, 7, 3), data(I8, 1, 1, 3, 2)
+    check(tosa.depthwise_conv2d(image, weight, small(I32, 6), input_zp=3, weight_zp=-2))
+
+
+@pytest.mark.parametrize("stride", [(1, 1), (2, 3)], ids=label)
+def test_transpose_conv2d(check, stride):
+    image, weight = small(F32, 1, 3, 4, 2), small(F32, 3, 3, 2, 2, start=7)
+    check(tosa.transpose_conv2d(image, weight, small(F32, 3), stride=stride))
+
+
+def test_pools(check):
+    image = data(F32, 1, 5, 7, 3)
+    check([tosa.max_pool2d(image, (3, 2)), tosa.avg_pool2d(image, (2, 3), pad=(1, 0, 1, 1))])
+
+
 @pytest.mark.parametrize("shape", [(5, 7), (5, 1, 3)], ids=label)
 def test_linalg_that_is_encoded_throughout(check, shape):
     """tosa-to-linalg loses encodings, so the transforms would otherwise see few."""
