@@ -29,12 +29,15 @@ def problems_on(name: str) -> list[str]:
     problems += [f"exit status {run.returncode}"] * (run.returncode != 0)
     with open_toolchain(name) as toolchain:
         major, ledger = toolchain.identity.major, Ledger(toolchain)
-        for bug in ledger.bugs.values():
+        # Before a bug's first release, an older bug may fail its witness in the same way.
+        for bug in (bug for bug in ledger.bugs.values() if min(bug.releases) <= major):
             status = ledger.status(bug)
             if status != "untestable" and (status == "present") != (major in bug.releases):
                 problems.append(f"{bug.name} is {status}, but its releases are {bug.releases}")
-    least = 0.95 if major >= 19 else 0.8
-    return problems + [f"less than {least:.0%} was executed"] * (share < least)
+    skipped = re.search(r"(\d+) unsupported", totals[0])
+    most = 0.05 if major >= 19 else 0.2
+    too_many = skipped is not None and int(skipped[1]) > most * int(totals[1])
+    return problems + [f"more than {most:.0%} is unsupported"] * too_many
 
 
 def main() -> int:
