@@ -198,3 +198,10 @@ def test_a_failure_offers_commands_that_work(command, tmp_path):
 def test_the_passes_may_bufferize_or_lower(check_files, rest):
     status, (row,) = check_files({"a.mlir": ADD}, "--passes", f"func.func(tosa-to-linalg),{rest}")
     assert (status, row["oracle"]) == (0, "reference")
+
+
+def test_a_generated_size_is_never_absurd(check_files):
+    splat = """func.func @main(%f: f32, %n: index) -> tensor<4x?xf32> {
+      %0 = tensor.splat %f[%n] : tensor<4x?xf32>
+      return %0 : tensor<4x?xf32> }"""
+    assert check_files({"a.mlir": splat}, "--passes", "canonicalize")[0] == 0

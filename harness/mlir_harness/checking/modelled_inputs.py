@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from mlir_harness.checking.sizes import Shapes, broadcasting_shapes, likely_shapes
 from mlir_harness.errors import Unsupported
 from mlir_harness.ir.module import Function
+from mlir_harness.program.types import ValueType
 from mlir_harness.subjects import data
 from mlir_harness.subjects.subject import Subject
 from mlir_reference.dtypes import INDEX, Array
@@ -34,7 +35,8 @@ def modelled_subjects(function: Function, attempt: Attempt, seed: int) -> list[S
     for other, maker in more:
         with contextlib.suppress(InvalidInput):
             subjects.append(search.widest(other, maker))
-    return subjects
+    # Where the reference declines these inputs, nothing vouches that they are defined.
+    return [subject for subject in subjects if subject.program]
 
 
 class _Search:
@@ -89,7 +91,12 @@ class _Search:
         parts = zip(makers, self._function.parameter_types, shapes, strict=True)
         return self._attempt(
             [
-                data.made(maker, declared.dtype, shape, self._seed, position)
+                data.made(_suited(maker, declared), declared.dtype, shape, self._seed, position)
                 for position, (maker, declared, shape) in enumerate(parts)
             ]
         )
+
+
+def _suited(maker: data.Maker, declared: ValueType) -> data.Maker:
+    """An index is mostly a size or a place, so a large one only makes huge tensors."""
+    return data.POSITIVE if declared.dtype is INDEX and maker not in data.SAFER else maker
