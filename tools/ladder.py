@@ -34,10 +34,8 @@ def problems_on(name: str) -> list[str]:
             status = ledger.status(bug)
             if status != "untestable" and (status == "present") != (major in bug.releases):
                 problems.append(f"{bug.name} is {status}, but its releases are {bug.releases}")
-    skipped = re.search(r"(\d+) unsupported", totals[0])
-    most = 0.05 if major >= 19 else 0.2
-    too_many = skipped is not None and int(skipped[1]) > most * int(totals[1])
-    return problems + [f"more than {most:.0%} is unsupported"] * too_many
+    least = 0.95 if major >= 19 else 0.8
+    return problems + [f"less than {least:.0%} was executed"] * (share < least)
 
 
 def main() -> int:
