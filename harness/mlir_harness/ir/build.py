@@ -11,6 +11,7 @@ import numpy as np
 
 from mlir_harness.ir.context import attribute_of, bare_context, ir, ir_type
 from mlir_harness.ir.dense import with_listed_booleans
+from mlir_harness.ir.signedness import with_unsigned_types
 from mlir_harness.program.graph import Node, Program, Value
 from mlir_harness.program.leaves import constant_like
 from mlir_harness.program.op import Op, Spelling
@@ -25,6 +26,7 @@ Speller = Callable[[Op], Spelling]
 
 def build(program: Program, speller: Speller) -> str:
     """A module whose function `FUNCTION` is the program, in generic syntax."""
+    program = with_unsigned_types(program, speller)
     with bare_context(), ir.Location.unknown():
         module = ir.Module.create()
         signature = ir.FunctionType.get(

@@ -1,12 +1,12 @@
 """The ways in which a kernel's parameter can appear in IR. Each form writes and reads itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 
-from mlir_harness.program.graph import Arguments, Program, Value
+from mlir_harness.program.graph import Arguments, Node, Program, Value
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import DType
 from mlir_reference.tensor import Tensor
@@ -62,6 +62,10 @@ class Form:
 
     def read(self, op: Reader) -> Arguments:
         return {}
+
+    def unsigned(self, node: Node) -> Collection[Value]:
+        """The op's operands and results that this spelling gives an unsigned type."""
+        return ()
 
 
 @dataclass(frozen=True)

@@ -138,12 +138,7 @@ rescale = _elementwise(
             Together(Attribute("input_zp", "i32"), Attribute("output_zp", "i32")),
         ],
         spelled.ROUNDING,
-        [
-            Together(*forms)
-            for forms in zip(
-                spelled.flag("input_unsigned"), spelled.flag("output_unsigned"), strict=True
-            )
-        ],
+        spelled.SIGNEDNESS,
         Attribute("scale32", "bool"),
         Attribute("per_channel", "bool"),
         ResultType(),

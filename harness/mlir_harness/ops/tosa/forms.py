@@ -1,7 +1,7 @@
 """Spellings that are particular to TOSA's ops."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,10 +19,18 @@ from mlir_harness.program.forms import (
     known,
     number_text,
 )
-from mlir_harness.program.graph import Arguments, Value
+from mlir_harness.program.graph import Arguments, Node, Value
 from mlir_reference.dtypes import F32, I16, I32, I64, INDEX, DType
 
 AXIS = [Attribute("axis", "i32"), Attribute("axis", "i64")]
+
+
+class NoNanMode(Absent):
+    def write(self, op: Writer) -> None:
+        # The specification disregards the mode of an integer op.
+        if op.arguments["x"].dtype.is_float:
+            super().write(op)
+
 
 NAN_MODE = [
     *choices(
@@ -32,7 +40,7 @@ NAN_MODE = [
         "tosa.nan_mode",
         optional=True,
     ),
-    Absent("nan_mode", "propagate"),
+    NoNanMode("nan_mode", "propagate"),
 ]
 
 
@@ -143,6 +151,20 @@ class RescaleZeroPoint(Constant):
         number = point.reference.item()
         unsigned = op.attribute(self.unsigned)
         return {self.name: number % (1 << point.dtype.bits) if unsigned else number}
+
+
+class UnsignedTypes(Form):
+    """Before rescale had flags, the tensors' own types said which side is unsigned."""
+
+    def unsigned(self, node: Node) -> Collection[Value]:
+        sides = {"input_unsigned": node.arguments["x"], "output_unsigned": Value(node)}
+        return [value for flag, value in sides.items() if node.arguments[flag]]
+
+
+SIGNEDNESS = [
+    Together(*(OptionalAttribute(f"{side}_unsigned", "bool") for side in ("input", "output"))),
+    UnsignedTypes(),
+]
 
 
 class DoubleRound(Form):
