@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 ARM := .venv/arm
 PER_OP ?= 40
 
-.PHONY: run test releases test-releases ladder cross-check mutation lint format docs
+.PHONY: run bench test releases test-releases ladder cross-check mutation lint format docs
 
 run: $(INSTALLED)
 	$(BIN)/mlir-harness run -n auto $(ARGS)
@@ -27,6 +27,9 @@ cross-check: $(INSTALLED) $(ARM)/installed
 
 mutation: $(INSTALLED)
 	$(BIN)/python -m tools.mutation $(ARGS)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m tools.bench $(ARGS)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m tools.doc_tables

@@ -1,17 +1,23 @@
 """Reads a file of IR and the arrays beside it."""
 
+import os
 import re
-import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
+
 from mlir_harness.checking.npz import load_arrays
+from mlir_harness.judging.batches import BATCH, in_groups
 from mlir_harness.limits import LARGEST_FILE
 from mlir_harness.subjects.subject import Options
 from mlir_reference.dtypes import Array
 from mlir_reference.errors import InvalidInput
 
 STANDARD_INPUT = "-"
+_USUAL_FILE = 1 << 16
+_BYTES_IN_A_SHARE = 1 << 18
 _BYTECODE = b"ML\xefR"
 _SPLIT = re.compile(r"^[ \t]*// -----(?:[ \t]*|// IR Dump .*)$", re.MULTILINE)
 # mlir-opt 16 would run this pipeline in place of ours.
@@ -67,6 +73,17 @@ class File:
         return chunks
 
 
+def shares_of(names: Sequence[str]) -> list[list[str]]:
+    """Runs of files that are each worth handing to another process, which has no standard input."""
+    if STANDARD_INPUT in names:
+        return [list(names)]
+    return list(in_groups(names, BATCH, _size, _BYTES_IN_A_SHARE))
+
+
+def _size(name: str) -> int:
+    return os.path.getsize(name) if os.path.isfile(name) else 0  # noqa: PTH113, PTH202
+
+
 def _beside(name: str, role: str) -> Path | None:
     if name == STANDARD_INPUT:
         return None
@@ -76,13 +93,11 @@ def _beside(name: str, role: str) -> Path | None:
 
 def _contents(name: str) -> str | bytes:
     try:
-        if name == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(LARGEST_FILE + 1)
-        else:
-            with Path(name).open("rb") as file:
-                size = Path(name).stat().st_size
-                data = b"" if size > LARGEST_FILE else file.read(size or LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE or (name != STANDARD_INPUT and size > LARGEST_FILE):
+        with click.open_file(name, "rb") as file:
+            # Asked for a byte past the limit at once, Python would allocate all of that.
+            data: bytes = file.read(_USUAL_FILE)
+            data += file.read(LARGEST_FILE) if len(data) == _USUAL_FILE else b""
+        if len(data) > LARGEST_FILE:
             raise InvalidInput(f"it is past the limit of {LARGEST_FILE >> 20} MiB for a file")
         if data.startswith(_BYTECODE):
             return data

@@ -1,7 +1,6 @@
 """Gives each function of some files its verdict."""
 
 import functools
-import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ from mlir_harness.checking.modelled_inputs import modelled_subjects
 from mlir_harness.checking.unmodelled_inputs import unmodelled_subjects
 from mlir_harness.errors import Unsupported
 from mlir_harness.ir.module import Function
-from mlir_harness.judging.batches import BATCH
+from mlir_harness.judging.batches import BATCH, in_groups
 from mlir_harness.judging.definedness import undefined
 from mlir_harness.judging.intake import attempted, unopened
 from mlir_harness.judging.verdict import Verdict, gravest
@@ -55,32 +54,20 @@ def check_files(
     files: Iterable[File | Checked], request: Request, ledger: Ledger
 ) -> Iterator[Checked]:
     """In order, and a batch at a time, so that memory does not grow with the number of files."""
-    for window in _windows(files):
+    for window in in_groups(files, BATCH, _bytes_read, _BYTES_AT_ONCE):
         pending = _pending_in(window, request, ledger.toolchain)
-        while batch := list(_taken(pending)):
+        for batch in in_groups(pending, BATCH, _bytes_held, _BYTES_AT_ONCE):
             yield from _judged(batch, request, ledger)
 
 
-def _windows(files: Iterable[File | Checked]) -> Iterator[list[File | Checked]]:
-    window: list[File | Checked] = []
-    size = 0
-    for file in files:
-        window.append(file)
-        if isinstance(file, File):
-            size += len(file.whole.text) + sum(array.nbytes for array in file.inputs or ())
-        if len(window) == BATCH or size > _BYTES_AT_ONCE:
-            yield window
-            window, size = [], 0
-    yield window
+def _bytes_read(file: File | Checked) -> int:
+    if isinstance(file, Checked):
+        return 0
+    return len(file.whole.text) + sum(array.nbytes for array in file.inputs or ())
 
 
-def _taken(pending: Iterator[_Pending]) -> Iterator[_Pending]:
-    size = 0
-    for one in itertools.islice(pending, BATCH):
-        yield one
-        size += sum(8 * part.elements for part in one.parts if isinstance(part, Subject))
-        if size > _BYTES_AT_ONCE:
-            return
+def _bytes_held(pending: _Pending) -> int:
+    return sum(8 * part.elements for part in pending.parts if isinstance(part, Subject))
 
 
 def _pending_in(

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mlir_harness.commands.options import Given, check_options, json_option, toolchain_option
+from mlir_harness.commands.options import (
+    Given,
+    check_options,
+    jobs_option,
+    json_option,
+    toolchain_option,
+)
 
 if TYPE_CHECKING:
     from mlir_harness.checking.functions import Checked
@@ -21,7 +27,10 @@ NOTHING_RAN = 125
 @check_options
 @toolchain_option
 @json_option
-def command(files: tuple[str, ...], toolchain: str | None, as_json: bool, **values: Any) -> None:
+@jobs_option
+def command(
+    files: tuple[str, ...], toolchain: str | None, as_json: bool, jobs: int, **values: Any
+) -> None:
     """Run each function in some MLIR files, and say whether the compiler gets it right.
 
     A FILE of - is standard input. NAME.inputs.npz and NAME.expected.npz beside NAME.mlir are
@@ -31,18 +40,32 @@ def command(files: tuple[str, ...], toolchain: str | None, as_json: bool, **valu
     given = Given(values)
     # The worker starts first, so that its imports and ours overlap.
     with given.open(toolchain) as llvm:
+        from mlir_harness.checking.files import shares_of
         from mlir_harness.checking.functions import check_files, read_files
+        from mlir_harness.commands.jobs import in_order
         from mlir_harness.judging.verdict import FAULTS
 
         ledger, request = given.ledger(llvm), given.request
         click.echo(f"Testing {llvm}", err=as_json)
+
+        def work(ledger: "Ledger", names: list[str]) -> list[tuple[str, bool, str]]:
+            return [
+                (
+                    one.verdict.kind,
+                    one.generated,
+                    _json(one, ledger) if as_json else _text(one, ledger, given, toolchain),
+                )
+                for one in check_files(read_files(names, request), request, ledger)
+            ]
+
         kinds: Counter[str] = Counter()
         generated = False
-        for checked in check_files(read_files(files, request), request, ledger):
-            kinds[checked.verdict.kind] += 1
-            generated |= checked.generated
-            shown = _json(checked, ledger) if as_json else _text(checked, ledger, given, toolchain)
-            click.echo(shown)
+        shares = shares_of(files)
+        jobs = min(jobs, len(shares))
+        for share in in_order(work, shares, jobs, ledger, given.reopener(toolchain)):
+            kinds.update(kind for kind, _, _ in share)
+            generated |= any(made_up for _, made_up, _ in share)
+            click.echo("\n".join(shown for _, _, shown in share))
     counts = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
     seed = f". Inputs were generated from --seed {request.seed}." if generated else ""
     click.echo(counts + seed, err=as_json)

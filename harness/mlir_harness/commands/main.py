@@ -1,5 +1,6 @@
 """The `mlir-harness` command."""
 
+import gc
 import importlib
 import os
 import signal
@@ -14,6 +15,7 @@ _COMMANDS = {
     "check": "Judge the functions in MLIR files.",
     "bisect": "Find where a case or a file broke, or was fixed.",
     "repro": "Reduce a failure to a lit test and a draft report.",
+    "sweep": "Feed every f32 value to a unary op.",
     "toolchains": "List, install or remove LLVMs.",
 }
 
@@ -39,6 +41,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # BLAS threads spin against the compiler and the other workers, which is far slower.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Programs hold no cycles, so frequent collections find nothing and cost a tenth of a run.
+        gc.set_threshold(20_000)
         # So that a kill cleans up as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:

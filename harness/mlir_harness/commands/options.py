@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_MOST_JOBS = 32
 
 toolchain_option = click.option(
     "--toolchain",
@@ -25,6 +27,16 @@ toolchain_option = click.option(
 )
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object per line."
+)
+opt_level_option = click.option(
+    "--opt-level", type=click.IntRange(0, 3), help="The JIT level.  [default: 0]"
+)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1),
+    default=lambda: min(_cores(), _MOST_JOBS),
+    help=f"How many processes work at once.  [default: one for each core, up to {_MOST_JOBS}]",
 )
 
 _COMPILER = (
@@ -44,11 +56,15 @@ _DATA = (
     click.option("--inputs", type=_FILE, help="The arguments, in an .npz file."),
     click.option("--expect", type=_FILE, help="The expected results, in an .npz file."),
     click.option("--function", metavar="NAME", help="Only this function."),
-    click.option("--opt-level", type=click.IntRange(0, 3), help="The JIT level.  [default: 0]"),
+    opt_level_option,
     click.option("--seed", type=click.IntRange(0), help="For generated inputs.  [default: 0]"),
     click.option("--ulps", type=click.FloatRange(0), help="Float error allowed with no reference."),
 )
 _REPEATED = ("passes", "opt_tool", "inputs", "expect", "opt_level", "seed", "ulps")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def compiler_options(command: F) -> F:
@@ -94,6 +110,9 @@ class Given:
         if error := toolchain.front.complaint_about(passes):
             raise UsageError(f"{llvm} does not take --passes: {error}")
         return Ledger(toolchain, self.values["known_bugs"], not self.values["no_known_bugs"])
+
+    def reopener(self, name: str | None) -> Callable[[], "Ledger"]:
+        return lambda: self.ledger(self.open(name))
 
     def words(self) -> list[str]:
         """As arguments that repeat them."""

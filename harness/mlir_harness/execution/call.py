@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mlir_harness.execution.frames import GREETING, Frame, Run
 from mlir_harness.execution.link import Unit, link
+from mlir_harness.execution.lowering import has_out_parameters
 from mlir_harness.toolchains.base import Failure, Toolchain
 
 Runs = tuple[Run, ...]
@@ -20,14 +21,17 @@ class Calls:
     """Whether a failure came from running the next unit, as opposed to compiling them all."""
 
 
-def call_all(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Calls:
+def call_all(units: Sequence[Unit], opt_level: int, toolchain: Toolchain, shortcuts: bool) -> Calls:
+    """The shortcuts halve the time, but no user compiles in that way, so a fault is only a lead."""
+    if shortcuts and has_out_parameters(toolchain):
+        units = [unit.bare for unit in units]
     frames = [Frame(unit) for unit in units]
     requests = b"".join(
         frame.request(number, poison)
         for number, frame in enumerate(frames)
         for poison in frame.poisons
     )
-    execution = toolchain.execute(link(units, opt_level, toolchain), requests)
+    execution = toolchain.execute(link(units, opt_level, toolchain, shortcuts), requests)
     output = memoryview(execution.output)[GREETING:]
     compiled = len(execution.output) >= GREETING
     finished: list[Runs] = []

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.resources
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from mlir_harness.limits import MOST_ELEMENTS
 from mlir_harness.toolchains.base import ENTRY_POINT, Toolchain
 
 Thunk = tuple[tuple[str, ...], tuple[tuple[str, int], ...]]
-"""The LLVM types of a function's parameters, and of its results with their sizes in words."""
+"""The LLVM type of each word of a function's parameters, which is empty if it is not passed, and
+the types of its results with their sizes in words."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def runtime_symbols() -> frozenset[str]:
 
 def thunk_for(signature: Signature) -> Thunk:
     """Programs whose operands have the same ranks share a thunk, whatever their elements are."""
-    parameters = tuple(name for slot in signature.parameters for name in _expanded(slot))
+    words = (_expanded(slot, signature.is_bare) for slot in signature.parameters)
+    parameters = tuple(itertools.chain.from_iterable(words))
     return parameters, tuple((_returned(slot), slot.words) for slot in signature.results)
 
 
@@ -73,8 +76,11 @@ def _scalar(slot: Slot) -> str:
     return slot.dtype.name if native else f"i{slot.dtype.bits}"
 
 
-def _expanded(slot: Slot) -> list[str]:
-    return [_scalar(slot)] if slot.rank is None else ["!llvm.ptr"] * 2 + ["i64"] * (slot.words - 2)
+def _expanded(slot: Slot, is_bare: bool) -> list[str]:
+    if slot.rank is None:
+        return [_scalar(slot)]
+    pointers, size = (["!llvm.ptr", ""], "") if is_bare else (["!llvm.ptr"] * 2, "i64")
+    return pointers + [size] * (slot.words - 2)
 
 
 def _returned(slot: Slot) -> str:
@@ -97,11 +103,12 @@ def _thunk_lines(thunk: Thunk, pointers: Pointers) -> Iterator[str]:
         return f"%at{word} = llvm.getelementptr %base[{word}] : (!llvm.ptr) -> !llvm.ptr, i64"
 
     yield "(%function: i64, %slots: i64) {\n%base = llvm.inttoptr %slots : i64 to !llvm.ptr"
-    for word, name in enumerate(parameters):
+    passed = [(word, name) for word, name in enumerate(parameters) if name]
+    for word, name in passed:
         yield f"{address(word)}\n%in{word} = llvm.load %at{word} : !llvm.ptr -> {name}"
     names = [name for name, _ in results]
     packed = f"!llvm.struct<({', '.join(names)})>" if names[1:] else "".join(names) or "()"
-    arguments = [(f"%in{word}", name) for word, name in enumerate(parameters)]
+    arguments = [(f"%in{word}", name) for word, name in passed]
     yield pointers.call("%function", arguments, packed)
     word = len(parameters)
     for index, (name, words) in enumerate(results):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlir_harness.execution import driver
 from mlir_harness.execution.lowering import HALF_BUFFERIZED, standard_lowering
@@ -12,6 +12,7 @@ from mlir_harness.toolchains.base import Executable, Toolchain
 from mlir_reference.dtypes import Array
 
 _BYTES_PER_TIMEOUT = 1 << 20
+_OWN_ATTRIBUTES = "linkage|passthrough|inline|bareptr"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +39,23 @@ class Unit:
         return any(re.match(r"  [\w.]+global (?!.*constant)", header) for header in headers)
 
     @property
+    def bare(self) -> "Unit":
+        """Called in the way that is quickest to compile, where that can be done."""
+        function, *others = self.module.definitions
+        if any(part.is_function for part in others) or re.search(_OWN_ATTRIBUTES, function.header):
+            return self
+        return replace(self, signature=self.signature.bare(function) or self.signature)
+
+    @property
     def size(self) -> int:
         """In bytes, roughly."""
         text = sum(len(part.text) for part in self.module.definitions)
         return text + sum(array.nbytes for array in self.inputs)
 
 
-def link(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Executable:
+def link(
+    units: Sequence[Unit], opt_level: int, toolchain: Toolchain, shortcuts: bool
+) -> Executable:
     pointers = driver.Pointers.of(toolchain)
     parts: list[str] = []
     external: dict[str | None, str] = {}
@@ -57,7 +68,8 @@ def link(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Executa
         if definitions not in compiled or unit.has_state:
             own = [part for part in definitions if not part.is_external]
             names = {part.symbol: f"unit{number}_{index}" for index, part in enumerate(own)}
-            parts += [_renamed(_private(part, opt_level), names) for part in own]
+            texts = (_internal(part, opt_level, unit.signature.is_bare) for part in own)
+            parts += [_renamed(text, names) for text in texts]
             external |= {part.symbol: part.text for part in definitions if part.is_external}
             compiled[definitions] = names[own[0].symbol]
         thunk = thunks.setdefault(driver.thunk_for(unit.signature), f"harness_thunk{len(thunks)}")
@@ -72,12 +84,13 @@ def link(units: Sequence[Unit], opt_level: int, toolchain: Toolchain) -> Executa
     needs = [*(f"{name}()" for name in dict.fromkeys(table)), "harness_serve(i64)"]
     return Executable(
         f"{first.aliases}module {{\n{body}\n}}\n{first.resources}",
-        standard_lowering(toolchain, body),
+        standard_lowering(toolchain, body, shortcuts),
         driver.entry(table),
         [f"llvm.func @{need}\n" for need in needs],
         opt_level,
         # Unoptimised loops over a large model are slow without being stuck.
         1 + max(unit.size for unit in units) // _BYTES_PER_TIMEOUT,
+        shortcuts,
     )
 
 
@@ -85,18 +98,22 @@ def _renamed(text: str, names: dict[str | None, str]) -> str:
     return SYMBOL.sub(lambda found: f"@{names.get(found[1], found[1])}", text)
 
 
-def _private(part: Definition, opt_level: int) -> str:
+def _internal(part: Definition, opt_level: int, is_bare: bool) -> str:
     """Internal linkage spares the engine a wrapper. Without `optnone`, code generation runs at
     its default level whatever the engine is told. Releases differ in which name they pass on."""
     header = part.header
-    if not header.startswith("  func.func") or re.search("linkage|passthrough|inline", header):
+    if not header.startswith("  func.func"):
         return part.text
-    added = "llvm.linkage = #llvm.linkage<internal>"
+    # The shortcuts give out-parameters to private functions only.
+    header = re.sub(r"^  func\.func [a-z ]*", "  func.func " + "private " * is_bare, header)
+    added = "llvm.linkage = #llvm.linkage<internal>" + ", llvm.bareptr" * is_bare
     if opt_level == 0:
         flags = '["noinline", "optnone"]'
         added += f", passthrough = {flags}, llvm.passthrough = {flags}"
-    if " attributes {" in header:
+    if re.search(_OWN_ATTRIBUTES, header):
+        changed = header
+    elif " attributes {" in header:
         changed = header.replace(" attributes {", f" attributes {{{added}, ", 1)
     else:
         changed = f"{header[:-1]}attributes {{{added}}} {{"
-    return changed + part.text[len(header) :]
+    return changed + part.text[len(part.header) :]

@@ -34,6 +34,7 @@ class _Step:
     """A pattern. A module in which it is not found does without the step."""
     unless_it_bufferizes: str = ""
     """A module. A toolchain that can bufferize it does without the step."""
+    is_shortcut: bool = False
 
 
 def _step(*spellings: str, only: str = "") -> _Step:
@@ -48,6 +49,8 @@ _VECTORS = r"vector[.<]"
 _TWO_OPEN_SIZES = r"output_shape \[[^\]]*%[^\]]*%"
 
 _BUFFERIZE = _step(
+    # Room for aligning a buffer would hide a small overrun from the guards.
+    f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs-from-loops buffer-alignment=0}}",
     f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs-from-loops}}",
     f"one-shot-bufferize{{{_BOUNDARIES} allow-return-allocs create-deallocs=false}}",
 )
@@ -66,11 +69,16 @@ _DECOMPOSE_CONCAT = _Step(
     }""",
 )
 
+# Only where it has this option can the pass be kept from some functions, by making them public.
+_OUT_PARAMETERS = "buffer-results-to-out-params{hoist-static-allocs modify-public-functions=false}"
+# The fast instruction selector gives up on a block that builds a memref descriptor.
+_FOLD_DESCRIPTORS = "canonicalize{max-iterations=1 region-simplify=disabled}"
+
 # Bindings verify once per stage: after each pass, that would be two thirds of the time.
 _STAGES = (
     (
         _step(_DECOMPOSITIONS, only=re.escape(_DECOMPOSED)),
-        _step(TOSA_TO_LINALG, only=r"tosa\."),
+        _step(TOSA_TO_LINALG, only=r"tosa\.(?!const_shape|shape<)"),
     ),
     (
         _step("func.func(lower-vector-mask)", "", only=r"vector\.mask"),
@@ -82,6 +90,7 @@ _STAGES = (
             only=HALF_BUFFERIZED,
         ),
         _BUFFERIZE,
+        _Step((_OUT_PARAMETERS, ""), is_shortcut=True),
     ),
     (
         _step("convert-bufferization-to-memref", only=r"bufferization\.(clone|dealloc)"),
@@ -114,6 +123,7 @@ _STAGES = (
         _step("convert-ub-to-llvm", ""),
         _step("convert-arith-to-llvm"),
         _step("reconcile-unrealized-casts"),
+        _Step((_FOLD_DESCRIPTORS, ""), is_shortcut=True),
     ),
 )
 
@@ -124,7 +134,12 @@ def default_passes(program: Program) -> str:
     return f"{_DECOMPOSITIONS},{TOSA_TO_LINALG}" if decomposes else TOSA_TO_LINALG
 
 
-def standard_lowering(toolchain: Toolchain, module: str) -> list[str]:
+def has_out_parameters(toolchain: Toolchain) -> bool:
+    """Whether the shortcuts turn the results of private functions into parameters."""
+    return toolchain.complaint_about(_OUT_PARAMETERS) is None
+
+
+def standard_lowering(toolchain: Toolchain, module: str, shortcuts: bool = False) -> list[str]:
     """One pipeline for each stage."""
 
     def spelled(step: _Step) -> str:
@@ -133,10 +148,11 @@ def standard_lowering(toolchain: Toolchain, module: str) -> list[str]:
             if isinstance(outcome, str):
                 return ""
         *newer, oldest = step.spellings
-        return next((one for one in newer if not toolchain.pipeline_error(one)), oldest)
+        return next((one for one in newer if not toolchain.complaint_about(one)), oldest)
 
     def pipeline(stage: tuple[_Step, ...]) -> str:
-        needed = (step for step in stage if re.search(step.needed_by, module))
+        allowed = (step for step in stage if shortcuts or not step.is_shortcut)
+        needed = (step for step in allowed if re.search(step.needed_by, module))
         texts = (toolchain.probed(step, functools.partial(spelled, step)) for step in needed)
         return ",".join(filter(None, texts))
 

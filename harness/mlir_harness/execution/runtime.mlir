@@ -172,22 +172,36 @@ llvm.func internal @harness_count(%descriptor: i64, %rank: i64) -> i64 {
   llvm.return %count : i64
 }
 
-// Copies between two memrefs of one shape. The target's last dimension is filled a row at a time
-// when both sides are contiguous there.
-llvm.func internal @harness_copy(%source: i64, %target: i64, %rank: i64, %width: i64) {
+// How many elements in a row are contiguous in both memrefs, counted from the last dimension.
+llvm.func internal @harness_run(%source: i64, %target: i64, %rank: i64) -> i64 {
   %zero = arith.constant 0 : i64
   %one = arith.constant 1 : i64
   %two = arith.constant 2 : i64
-  %count = llvm.call @harness_count(%source, %rank) : (i64, i64) -> i64
-  %last_size_at = arith.addi %rank, %two : i64
-  %last_stride_at = arith.addi %last_size_at, %rank : i64
-  %last_size = llvm.call @harness_word(%source, %last_size_at) : (i64, i64) -> i64
-  %source_stride = llvm.call @harness_word(%source, %last_stride_at) : (i64, i64) -> i64
-  %target_stride = llvm.call @harness_word(%target, %last_stride_at) : (i64, i64) -> i64
-  %source_dense = arith.cmpi eq, %source_stride, %one : i64
-  %target_dense = arith.cmpi eq, %target_stride, %one : i64
+  llvm.br ^next(%rank, %one : i64, i64)
+^next(%left: i64, %run: i64):
+  %exhausted = arith.cmpi eq, %left, %zero : i64
+  llvm.cond_br %exhausted, ^done, ^dimension
+^dimension:
+  %size_at = arith.addi %left, %two : i64
+  %stride_at = arith.addi %size_at, %rank : i64
+  %size = llvm.call @harness_word(%source, %size_at) : (i64, i64) -> i64
+  %source_stride = llvm.call @harness_word(%source, %stride_at) : (i64, i64) -> i64
+  %target_stride = llvm.call @harness_word(%target, %stride_at) : (i64, i64) -> i64
+  %source_dense = arith.cmpi eq, %source_stride, %run : i64
+  %target_dense = arith.cmpi eq, %target_stride, %run : i64
   %dense = arith.andi %source_dense, %target_dense : i1
-  %run = arith.select %dense, %last_size, %one : i64
+  %longer = arith.muli %run, %size : i64
+  %fewer = arith.subi %left, %one : i64
+  llvm.cond_br %dense, ^next(%fewer, %longer : i64, i64), ^done
+^done:
+  llvm.return %run : i64
+}
+
+// Copies between two memrefs of one shape.
+llvm.func internal @harness_copy(%source: i64, %target: i64, %rank: i64, %width: i64) {
+  %zero = arith.constant 0 : i64
+  %count = llvm.call @harness_count(%source, %rank) : (i64, i64) -> i64
+  %run = llvm.call @harness_run(%source, %target, %rank) : (i64, i64, i64) -> i64
   %run_bytes = arith.muli %run, %width : i64
   llvm.br ^next(%zero : i64)
 ^next(%flat: i64):

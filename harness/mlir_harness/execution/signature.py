@@ -1,8 +1,10 @@
 """How a function is called once it is lowered."""
 
+import functools
+import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlir_harness.errors import Unsupported
 from mlir_harness.ir.printed import SYMBOL, Definition
@@ -10,6 +12,7 @@ from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import DTYPES, DType
 
 HIGHEST_RANK = 32
+_LARGEST_BARE_RESULT = 1 << 16
 
 _SHAPED = re.compile(
     r"(?:tensor|memref)<((?:[\d?*]+x)*)(\w+)(?:[^<>]|<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)*>"
@@ -49,6 +52,21 @@ class Signature:
     results: tuple[Slot, ...]
     out_shapes: tuple[tuple[int, ...], ...] = ()
     """The shapes of results that passes have made into trailing parameters."""
+    is_bare: bool = False
+    """Whether a memref is passed as one pointer, with no descriptor."""
+
+    def bare(self, function: Definition) -> "Signature | None":
+        """With results as parameters and no descriptors, if the types say all that those would."""
+        if not function.header.startswith("  func.func") or self.out_shapes:
+            return None
+        if re.search(r"\?|memref<", function.header) or any(s.rank is None for s in self.results):
+            return None
+        names = _type_names(function.header)[1]
+        shapes = tuple(tuple(map(int, re.findall(r"(\d+)x", name))) for name in names)
+        if sum(map(math.prod, shapes)) > _LARGEST_BARE_RESULT:
+            return None
+        slots = self.parameters + self.results
+        return replace(self, parameters=slots, results=(), out_shapes=shapes, is_bare=True)
 
     @classmethod
     def after_passes(
@@ -84,6 +102,7 @@ def _keeping_signedness(slot: Slot, declared: ValueType) -> Slot:
     return original if slot.holds_same_bits(original) else slot
 
 
+@functools.lru_cache(maxsize=1024)
 def _type_names(header: str) -> tuple[list[str], list[str]]:
     """The parameters' and results' types, with a shaped one cut down to `2x?xf32@`."""
     text = _STRING.sub("", SYMBOL.split(header, maxsplit=1)[2]).replace("->", "=").rstrip("{ ")

@@ -15,7 +15,7 @@ def with_unsigned_types(program: Program, speller: Callable[[Op], Spelling]) -> 
     """The bits stay as they are. No op that lowers changes signedness, so a type must hold from
     where a value is made to wherever it is used."""
     asked = {
-        node: {value for form in speller(node.op) for value in form.unsigned(node)}
+        node: {value for form in speller(node.op) for value in form.unsigned_values(node)}
         for node in program.operations
     }
     unsigned = set().union(*asked.values())

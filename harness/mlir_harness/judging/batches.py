@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from mlir_harness.execution.call import Runs, call_all
 from mlir_harness.execution.link import Unit
@@ -18,6 +19,7 @@ _WAYS = 4
 _IN_COMPANY = "only when compiled in one module with other programs: "
 _NOT_LOWERED = re.compile(r'^ +(?:%[^=]*= )?"?(?!llvm\.)([a-z_]+\.[\w.]+)', re.MULTILINE)
 
+T = TypeVar("T")
 Outcome = Runs | Finding
 Assess = Callable[[Unit, Runs], list[Finding]]
 
@@ -37,13 +39,13 @@ class Batches:
         return found
 
     def _settled(self, batch: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
-        def attempt(units: Sequence[Unit]) -> dict[Unit, list[Finding]]:
+        def attempt(units: Sequence[Unit], shortcuts: bool = False) -> dict[Unit, list[Finding]]:
             return {
                 unit: [outcome] if isinstance(outcome, Finding) else assess(unit, outcome)
-                for unit, outcome in self._run(units).items()
+                for unit, outcome in self._run(units, shortcuts).items()
             }
 
-        found = attempt(batch)
+        found = attempt(batch, shortcuts=len(batch) > 1)
         if not self._confirm:
             return found
         suspects = [unit for unit in batch if found[unit] and unit not in self._ran_alone]
@@ -56,12 +58,14 @@ class Batches:
             found[unit] = [replace(one, detail=_IN_COMPANY + one.detail) for one in findings]
         return found
 
-    def _run(self, units: Sequence[Unit], screened: bool = False) -> dict[Unit, Outcome]:
+    def _run(
+        self, units: Sequence[Unit], shortcuts: bool = False, screened: bool = False
+    ) -> dict[Unit, Outcome]:
         outcomes: dict[Unit, Outcome] = {}
         while units:
-            if len(units) == 1:
+            if len(units) == 1 and not shortcuts:
                 self._ran_alone.add(units[0])
-            calls = call_all(units, self._opt_level, self._toolchain)
+            calls = call_all(units, self._opt_level, self._toolchain, shortcuts)
             outcomes |= zip(units, calls.finished, strict=False)
             units = units[len(calls.finished) :]
             if any(run.wrote_outside for runs in calls.finished for run in runs):
@@ -74,7 +78,9 @@ class Batches:
             refused = {} if screened else self._not_lowered(units)
             if refused:
                 rest = [unit for unit in units if unit not in refused]
-                return outcomes | refused | self._run(rest, screened=True)
+                return outcomes | refused | self._run(rest, shortcuts, screened=True)
+            if shortcuts:
+                return outcomes | self._run(units, screened=True)
             return outcomes | self._split(units, finding_of(calls.failure, "lowering"))
         return outcomes
 
@@ -114,13 +120,21 @@ class Batches:
 
 
 def _batched(units: Sequence[Unit]) -> list[list[Unit]]:
-    batches: list[list[Unit]] = [[unit] for unit in units if not unit.can_share]
-    size, current = 0, list[Unit]()
-    for unit in units:
-        if unit.can_share:
-            if len(current) == BATCH or (current and size + unit.size > _BATCH_BYTES):
-                batches.append(current)
-                size, current = 0, []
-            current.append(unit)
-            size += unit.size
-    return [*batches, current] if current else batches
+    sharers = (unit for unit in units if unit.can_share)
+    alone = [[unit] for unit in units if not unit.can_share]
+    return [*alone, *in_groups(sharers, BATCH, lambda unit: unit.size, _BATCH_BYTES)]
+
+
+def in_groups(
+    items: Iterable[T], count: int, size_of: Callable[[T], int], most: int
+) -> Iterator[list[T]]:
+    """A group ends at `count` items, or with the item that takes its size past `most`."""
+    group, size = list[T](), 0
+    for item in items:
+        group.append(item)
+        size += size_of(item)
+        if len(group) == count or size > most:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

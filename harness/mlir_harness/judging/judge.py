@@ -117,15 +117,17 @@ def _baselines(trials: Sequence[Trial], toolchain: Toolchain) -> dict[Trial, Out
     return dict(zip(trials, outcomes_after(plain, toolchain), strict=True))
 
 
-def outcomes_after(subjects: Sequence[Subject], toolchain: Toolchain) -> list[Outcome]:
-    """What each computes after its passes, at JIT level 0 and unjudged."""
+def outcomes_after(
+    subjects: Sequence[Subject], toolchain: Toolchain, opt_level: int = 0
+) -> list[Outcome]:
+    """What each computes after its passes, unjudged."""
     units: list[Unit | Finding] = []
     for subject, got in zip(subjects, transform(subjects, toolchain.front), strict=True):
         try:
             units.append(got if isinstance(got, Finding) else unit_of(subject, got.printed))
         except Unsupported as error:
             units.append(Finding("unsupported", str(error)))
-    ran = Batches(0, toolchain).outcomes([unit for unit in units if isinstance(unit, Unit)])
+    ran = Batches(opt_level, toolchain).outcomes([unit for unit in units if isinstance(unit, Unit)])
     return [ran[unit] if isinstance(unit, Unit) else unit for unit in units]
 
 

@@ -33,6 +33,10 @@ class KnownBug:
     conditions: tuple[Condition, ...]
     witness: Source
 
+    @property
+    def verdicts(self) -> set[str]:
+        return {kind for condition in self.conditions for kind in condition.verdicts}
+
 
 @dataclass(frozen=True, eq=False)
 class Refusal:

@@ -34,6 +34,15 @@ class Ledger:
     def bugs(self) -> dict[str, KnownBug]:
         return {bug.name: bug for bug in read_bugs(self._files)}
 
+    @cached_property
+    def _possible(self) -> list[KnownBug]:
+        bugs = self.bugs.values() if self.use_bugs else ()
+        return [bug for bug in bugs if not self._is_past_the_fix(bug)]
+
+    @cached_property
+    def _hanging(self) -> list[KnownBug]:
+        return [bug for bug in self._possible if "timeout" in bug.verdicts]
+
     def judge(
         self, cases: Sequence[Case], confirm: bool = True, wait: bool = True
     ) -> list[Verdict]:
@@ -42,7 +51,7 @@ class Ledger:
         return [self._with_notes(verdict) for verdict in verdicts]
 
     def _hangs(self, subject: Subject) -> bool:
-        return bool(self._noted(subject, KNOWN_HANG).known_bugs)
+        return any(self._has(bug) for bug, _ in self._matches(self._hanging, subject, KNOWN_HANG))
 
     def _with_notes(self, verdict: Verdict) -> Verdict:
         subject = verdict.subject
@@ -56,12 +65,10 @@ class Ledger:
         for refusal in read_refusals():
             if refusal.condition.holds(subject, finding, self.toolchain.identity):
                 return Finding("unsupported", refusal.reason)
-        if not self.use_bugs or finding.kind not in FAULTS:
+        if finding.kind not in FAULTS:
             return finding
-        possible = [bug for bug in self.bugs.values() if not self._is_past_the_fix(bug)]
-        matches = [
-            match for match in self._matches(possible, subject, finding) if self._has(match[0])
-        ]
+        matching = self._matches(self._possible, subject, finding)
+        matches = [match for match in matching if self._has(match[0])]
         names = (bug.name for bug in accounting_for(subject, finding, matches))
         return replace(finding, known_bugs=tuple(names))
 
@@ -81,15 +88,17 @@ class Ledger:
         return self._statuses[bug]
 
     def _tried(self, bug: KnownBug) -> Status:
-        hangs = any("timeout" in condition.verdicts for condition in bug.conditions)
-        with self.toolchain.front.hurried(_SHORT_WAIT if hangs else None):
+        front, timeout = self.toolchain.front, self.toolchain.front.timeout
+        front.timeout = min(timeout, _SHORT_WAIT) if "timeout" in bug.verdicts else timeout
+        try:
             (verdict,) = judge([bug.witness], self.toolchain)
+        finally:
+            front.timeout = timeout
         if verdict.subject is None and verdict.kind == "invalid-input":
             raise UsageError(f"the witness of {bug.name} is not valid: {verdict.chief.detail}")
         if self._accounting([bug], verdict):
             return "present"
-        kinds = {kind for condition in bug.conditions for kind in condition.verdicts}
-        settled = verdict.oracle and not any(fault.kind in kinds for fault in verdict.faults)
+        settled = verdict.oracle and not any(fault.kind in bug.verdicts for fault in verdict.faults)
         return "absent" if settled else "untestable"
 
     def is_fixed(self, bug: KnownBug) -> bool:

@@ -27,7 +27,7 @@ class _Collector(Runner):
         self.cases += checker.cases if isinstance(checker, Checker) else []
 
 
-def cases_of(case_id: str) -> list[Case]:
+def cases_of(case_id: str, *arguments: str) -> list[Case]:
     cases: list[Case] = []
 
     class Plugin:
@@ -41,7 +41,7 @@ def cases_of(case_id: str) -> list[Case]:
     quiet += ["--thorough"] * case_id.endswith("]")
     said = io.StringIO()
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
-        status = pytest.main([*suite_arguments([case_id]), *quiet], [Plugin()])
+        status = pytest.main([*suite_arguments([case_id]), *quiet, *arguments], [Plugin()])
     if status == pytest.ExitCode.INTERRUPTED and "KeyboardInterrupt" in said.getvalue():
         raise KeyboardInterrupt
     if status or not cases:

@@ -63,7 +63,7 @@ class Form:
     def read(self, op: Reader) -> Arguments:
         return {}
 
-    def unsigned(self, node: Node) -> Collection[Value]:
+    def unsigned_values(self, node: Node) -> Collection[Value]:
         """The op's operands and results that this spelling gives an unsigned type."""
         return ()
 

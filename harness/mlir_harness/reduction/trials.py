@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from mlir_harness.judging.batches import in_groups
 from mlir_harness.judging.definedness import undefined
 from mlir_harness.judging.intake import Case
 from mlir_harness.judging.symptom import Symptom
@@ -33,7 +34,7 @@ class Trials:
         """Candidates share compiles, and only the one that is chosen is confirmed alone."""
         pending = iter(candidates)
         for count in itertools.chain(_AT_ONCE, itertools.repeat(_AT_ONCE[-1])):
-            batch = _taken(pending, count)
+            batch = next(in_groups(pending, count, _elements, _ELEMENTS_AT_ONCE), None)
             if not batch:
                 break
             for case, verdict in zip(batch, self.ledger.judge(batch, confirm=False), strict=True):
@@ -61,12 +62,5 @@ class Trials:
         return other.kind == self.symptom.kind and self.symptom.is_like(other)
 
 
-def _taken(pending: Iterable[Case], count: int) -> list[Case]:
-    batch: list[Case] = []
-    elements = 0
-    for case in itertools.islice(pending, count):
-        batch.append(case)
-        elements += case.elements if isinstance(case, Subject) else 0
-        if elements > _ELEMENTS_AT_ONCE:
-            break
-    return batch
+def _elements(case: Case) -> int:
+    return case.elements if isinstance(case, Subject) else 0

@@ -5,7 +5,7 @@ import os
 import re
 import signal
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any, Literal, Self, TypeVar
@@ -16,6 +16,11 @@ T = TypeVar("T")
 
 ENTRY_POINT = "harness_main"
 _LONGEST_MESSAGE = 4000
+_SKIPPED = (
+    *("lsr", "cgp", "constant-hoisting", "partial-libcall-inlining", "early-ifcvt", "machine-licm"),
+    *("machine-cse", "machine-sink", "postra-machine-licm", "branch-fold", "block-placement"),
+    *("early-taildup", "tail-duplicate", "copyprop"),
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,14 @@ class Executable:
     opt_level: int
     patience: float
     """How many timeouts it may take."""
+    shortcuts: bool
+
+    @property
+    def llvm_options(self) -> list[str]:
+        """An engine runs the optimising code generator at every level. These switch it off."""
+        skips = self.shortcuts and self.opt_level == 0
+        disabled = (f"-disable-{name}={skips:d}" for name in _SKIPPED)
+        return [f"-optimize-regalloc={not skips:d}", *disabled]
 
 
 @dataclass(frozen=True)
@@ -71,8 +84,6 @@ class PassRunner(ABC):
     def __init__(self, origin: str, timeout: float) -> None:
         self.origin = origin
         self.timeout = timeout
-        self.hurry: float | None = None
-        """A shorter timeout for passes, while a hang is expected."""
         self._probed: dict[Hashable, Any] = {}
 
     @abstractmethod
@@ -89,14 +100,6 @@ class PassRunner(ABC):
         verify: bool = True,
     ) -> list[str | Failure]:
         """Runs the passes on each module by itself, and prints it."""
-
-    @contextlib.contextmanager
-    def hurried(self, seconds: float | None) -> Iterator[None]:
-        before, self.hurry = self.hurry, seconds
-        try:
-            yield
-        finally:
-            self.hurry = before
 
     def complaint_about(self, pipeline: str) -> str | None:
         """As `pipeline_error`, asked once."""

@@ -73,13 +73,12 @@ class Bindings(Toolchain):
     ) -> list[str | Failure]:
         calls = [(text, not has_resources(text), pipeline, generic, verify) for text in modules]
         self._limit_growth(sum(map(len, modules)))
-        timeout = self.hurry or self.timeout
-        answers = self._worker.ask("run_passes", calls, timeout)
+        answers = self._worker.ask("run_passes", calls, self.timeout)
         for place, answer in enumerate(answers):
             # An earlier module may have damaged the heap.
             if isinstance(answer, Failure) and answer.kind == "crash":
                 self.forget()
-                (answers[place],) = self._worker.ask("run_passes", [calls[place]], timeout)
+                (answers[place],) = self._worker.ask("run_passes", [calls[place]], self.timeout)
         return answers
 
     def execute(self, executable: Executable, standard_input: bytes) -> Execution:
@@ -93,6 +92,8 @@ class Bindings(Toolchain):
             len(executable.entry_needs),
             executable.opt_level,
             ENTRY_POINT,
+            executable.llvm_options,
+            not executable.shortcuts,
         )
         (failure,) = self._worker.ask("execute", [call], self.timeout * executable.patience)
         return Execution(contents(self._worker.stdout), failure)

@@ -108,9 +108,7 @@ class OptTool(PassRunner):
         return output
 
     def _run(self, module: bytes, flags: list[str]) -> Finished:
-        return run_tool(
-            [self._program, "--mlir-disable-threading", *flags], module, self.hurry or self.timeout
-        )
+        return run_tool([self._program, "--mlir-disable-threading", *flags], module, self.timeout)
 
 
 def _pipeline_flag(pipeline: str) -> str:

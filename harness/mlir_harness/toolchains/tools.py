@@ -48,6 +48,7 @@ class Tools(OptTool, Toolchain):
             file.write(f"{body}\n{executable.entry}{end}{resources}")
             file.flush()
             flags = ["-e", ENTRY_POINT, "-entry-point-result=void", f"-O{executable.opt_level}"]
+            flags += executable.llvm_options if executable.shortcuts else []
             done = run_tool(
                 [self.runner, file.name, *flags], standard_input, self.timeout * executable.patience
             )

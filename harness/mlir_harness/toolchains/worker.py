@@ -38,6 +38,8 @@ class Compiler:
         self.ir = importlib.import_module(f"{package}.ir")
         self.passmanager = importlib.import_module(f"{package}.passmanager")
         self.engines = importlib.import_module(f"{package}.execution_engine")
+        native = importlib.import_module(f"{package}._mlir_libs._mlirExecutionEngine")
+        self.library = ctypes.CDLL(native.__file__)
         self.context = self.ir.Context()
         self.context.enable_multithreading(False)
         self.context.__enter__()
@@ -53,6 +55,12 @@ class Compiler:
         if pipeline:
             attempt("passes", lambda: self.manager(pipeline, verify).run(module.operation))
         return module
+
+    def _set(self, options: list[str]) -> None:
+        """The bindings have no call for it, and not every build exports the C one."""
+        if parse := getattr(self.library, "LLVMParseCommandLineOptions", None):
+            words = [word.encode() for word in ("", *options)]
+            parse(len(words), (ctypes.c_char_p * len(words))(*words), b"")
 
     def describe(self) -> tuple[bytes, str]:
         bytecode = io.BytesIO()
@@ -73,12 +81,22 @@ class Compiler:
         return text
 
     def execute(
-        self, source: str, lowering: list[str], entry: str, declared: int, opt_level: int, name: str
+        self,
+        source: str,
+        lowering: list[str],
+        entry: str,
+        declared: int,
+        opt_level: int,
+        name: str,
+        llvm_options: list[str],
+        verify_last: bool,
     ) -> None:
         module = self._transform(source, "", True)
         for stage in lowering:
             attempt("passes", functools.partial(self.manager(stage, False).run, module.operation))
-            attempt("passes", module.operation.verify)
+            if verify_last or stage != lowering[-1]:
+                attempt("passes", module.operation.verify)
+        self._set(llvm_options)
         additions = self.ir.Module.parse(entry)  # Its ops do not keep it alive.
         for op in list(additions.body.operations)[declared:]:
             module.body.append(op)

@@ -156,7 +156,7 @@ class RescaleZeroPoint(Constant):
 class UnsignedTypes(Form):
     """Before rescale had flags, the tensors' own types said which side is unsigned."""
 
-    def unsigned(self, node: Node) -> Collection[Value]:
+    def unsigned_values(self, node: Node) -> Collection[Value]:
         sides = {"input_unsigned": node.arguments["x"], "output_unsigned": Value(node)}
         return [value for flag, value in sides.items() if node.arguments[flag]]
 

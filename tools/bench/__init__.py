@@ -1,0 +1,1 @@
+"""Times the same programs lit's way, with plain bindings, and through the harness."""
