@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
+from mlir_cases.folds.tosa_windows import ROWS_AND_COLUMNS, convolved
 from mlir_cases.parameters import label
 from mlir_cases.terms import terms
-from mlir_harness import F32, I8, I32, argument, tosa
-
-ROWS_AND_COLUMNS = (0, 0, 1, 0, 0, 2, 0, 0)
+from mlir_harness import F32, I8, argument, tosa
 
 
 @pytest.mark.parametrize("dtype", [I8, F32], ids=label)
@@ -56,13 +55,6 @@ def test_pad_is_the_largest_in_its_window(check, pixel, nan_mode):
     x = argument(np.reshape([1, pixel], (1, 1, 2, 1)), F32)
     padded = tosa.pad(x, (0, 0, 0, 0, 0, 1, 0, 0), F32.min)
     check(tosa.max_pool2d(padded, (1, 2), nan_mode=nan_mode), passes="canonicalize")
-
-
-def convolved(op, x, **attributes):
-    channels = x.shape[3]
-    shape = (2, 3, channels, 1) if op == "depthwise_conv2d" else (channels, 2, 3, channels)
-    bias = terms(F32 if x.dtype is F32 else I32, (channels,))
-    return getattr(tosa, op)(x, terms(x.dtype, shape), bias, pad=(1, 0, 1, 0), **attributes)
 
 
 @pytest.mark.parametrize("op", ["conv2d", "depthwise_conv2d"])

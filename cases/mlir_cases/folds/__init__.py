@@ -1,0 +1,1 @@
+"""Upstream's folders and canonicalization patterns, with programs that fire and miss each."""
