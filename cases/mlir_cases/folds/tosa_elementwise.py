@@ -9,6 +9,7 @@ import numpy as np
 from mlir_cases.folds.compositions import and_its_operand
 from mlir_cases.folds.pattern import Pattern, Programs
 from mlir_cases.inputs import Shape, edge_values
+from mlir_cases.parameters import BINARY_OPS, input_types
 from mlir_cases.terms import terms
 from mlir_cases.values import data, splat
 from mlir_harness import BF16, F16, F32, I1, I8, I16, I32, DType, Value, argument, constant, tosa
@@ -18,8 +19,8 @@ def grid(dtype: DType = I32, shape: Shape = (2, 3), dynamic: tuple[int, ...] = (
     return terms(dtype, shape, dynamic=dynamic)
 
 
-def row(dtype: DType = I32, dynamic: tuple[int, ...] = ()) -> Value:
-    return terms(dtype, (1, 3), "row", dynamic=dynamic)
+def row() -> Value:
+    return terms(I32, (1, 3), "row")
 
 
 def all_of(number: float, dtype: DType = I32, shape: Shape = (2, 3)) -> Value:
@@ -63,8 +64,19 @@ def chosen(condition: Value, shape: Shape = (2, 3)) -> Value:
     return tosa.select(condition, data(I32, shape), data(I32, (2, 3), 100))
 
 
-def tiled(dtype: DType = I32) -> Value:
-    return tosa.tile(row(dtype), (2, 1))
+def tiled() -> Value:
+    return tosa.tile(row(), (2, 1))
+
+
+def beside_a_tile(op: str) -> Value:
+    dtype = input_types(op)[-1]
+    # Small and positive, so that every op is defined on them.
+    top, rows = (
+        ([[1, 0, 1]], [[0, 1, 1], [1, 0, 0]])
+        if dtype is I1
+        else ([[5, 3, 6]], [[1, 2, 3], [5, 4, 6]])
+    )
+    return getattr(tosa, op)(tosa.tile(argument(top, dtype), (2, 1)), argument(rows, dtype))
 
 
 def comparison(op: str, name: str) -> Pattern:
@@ -194,11 +206,20 @@ PATTERNS = [
         "NonNarrowingCastsOptimization",
         fires=casts(
             *((I8, I16, I32), (I8, I32, I8), (I16, I32, I8), (I16, I32, I1), (I1, I8, I32)),
-            *((I8, I16, F32), (F16, F32, F16), (F16, F32, I32)),
+            *((I8, I16, F32), (F16, F32, F16), (F16, F32, I32), (BF16, F32, BF16), (F16, F32, I8)),
         ),
         misses=casts(
             *((I32, I8, I32), (I8, I1, I8), (I16, F32, I8), (I16, F16, F32), (I1, I8, F32)),
-            *((F32, F16, F32), (F32, I32, F32), (F16, F32, BF16), (F32, I32, I8)),
+            *(
+                (F32, F16, F32),
+                (F32, I32, F32),
+                (F16, F32, BF16),
+                (F32, I32, I8),
+                (I32, F32, I32),
+                (I16, I8, I1),
+                (F32, BF16, F32),
+                (BF16, F32, F16),
+            ),
         ),
     ),
     Pattern(
@@ -254,9 +275,8 @@ PATTERNS = [
         "RemoveBroadcastTileFromBinaryElementwise",
         fires={
             "sub_a_tile": lambda: tosa.sub(grid(), tiled()),
-            "sub_from_a_tile": lambda: tosa.sub(tiled(), grid()),
+            **{f"{op}_beside_a_tile": partial(beside_a_tile, op) for op in BINARY_OPS},
             "mul_a_tile_and_shift": lambda: tosa.mul(tiled(), grid(), shift=30),
-            "compare_a_tile": lambda: tosa.greater(tiled(F32), grid(F32)),
             "add_a_tile_that_alone_gives_the_size": lambda: tosa.add(
                 tiled(), grid(I32, (1, 3), (0,))
             ).declared([0]),
