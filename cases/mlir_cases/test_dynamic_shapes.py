@@ -1,4 +1,4 @@
-"""Broadcasts that only the run-time sizes decide, and results more dynamic than their operands."""
+"""Sizes that are known only at run time: broadcasts, windows, paddings and open results."""
 
 import numpy as np
 import pytest
@@ -8,12 +8,15 @@ from mlir_cases.inputs import distinct_values, random_values
 from mlir_cases.parameters import (
     ALL_TYPES,
     BINARY_OPS,
+    SHAPE_OF_RANK,
     UNARY_OPS,
     input_types,
     label,
     on_every_type,
 )
-from mlir_harness import I1, argument, constant, tosa
+from mlir_cases.terms import terms
+from mlir_cases.values import data
+from mlir_harness import F32, I1, I8, argument, constant, tensor, tosa
 
 OUTER = (0, 2)
 PAIRS = {
@@ -36,6 +39,15 @@ def with_middle(shape):
     return shape[0], 2, shape[1]
 
 
+def open_constant(numbers, dtype):
+    """Its type leaves open the sizes that the lowering can fold to constants."""
+    return tensor.cast(constant(numbers, dtype)).declared([0, 1])
+
+
+def one_single_element(count, position):
+    return [(1, 1) if place == position else (2, 3) for place in range(count)]
+
+
 @pytest.mark.parametrize("shapes", PAIRS)
 @pytest.mark.parametrize(("op", "dtype"), on_every_type(BINARY_OPS), ids=label)
 def test_binary(check, op, dtype, shapes):
@@ -56,6 +68,25 @@ def test_select(check, dtype, turn, shapes):
     check(tosa.select(*operands).declared(OUTER))
 
 
+@pytest.mark.parametrize("single", range(2))
+@pytest.mark.parametrize(("op", "dtype"), on_every_type(BINARY_OPS), ids=label)
+def test_binary_of_constants(check, op, dtype, single):
+    operands = random_operands(op, dtype, *one_single_element(2, single))
+    check(getattr(tosa, op)(*(open_constant(x, dtype) for x in operands)).declared([0, 1]))
+
+
+@pytest.mark.parametrize("single", range(3))
+@pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
+def test_select_of_constants(check, dtype, single):
+    condition, x, y = one_single_element(3, single)
+    operands = [
+        open_constant(np.indices(condition).sum(axis=0) % 2, I1),
+        open_constant(distinct_values(dtype, x), dtype),
+        open_constant(distinct_values(dtype, y, 100), dtype),
+    ]
+    check(tosa.select(*operands).declared([0, 1]))
+
+
 @pytest.mark.parametrize("leaf", [argument, constant], ids=lambda leaf: leaf.__name__)
 @pytest.mark.parametrize("op", [*UNARY_OPS, *BINARY_OPS])
 def test_static_operands_with_a_dynamic_result(check, op, leaf):
@@ -64,3 +95,37 @@ def test_static_operands_with_a_dynamic_result(check, op, leaf):
     # Folders mostly look only at splats.
     operands = [np.full_like(x, x.flat[0]) if leaf is constant else x for x in operands]
     check(getattr(tosa, op)(*(leaf(x, dtype) for x in operands)).declared([0]))
+
+
+@pytest.mark.parametrize("rank", [4, 6])
+@pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
+def test_pad_of_every_size(check, dtype, rank):
+    """A static result would hide a wrong trailing amount."""
+    x = data(dtype, SHAPE_OF_RANK[rank], dynamic=range(rank))
+    padding = (2, 1, 0, 0, 0, 1, 1, 0, 0, 0, 1, 1)[: 2 * rank]
+    check(tosa.pad(x, padding, 1).declared(range(rank)))
+
+
+@pytest.mark.parametrize("op", ["conv2d", "conv3d", "depthwise_conv2d", "max_pool2d"])
+def test_window_of_unit_stride(check, op):
+    """A longer stride divides the size, which rounds an error of one away."""
+    image, kernel = ((3, 4, 5), (2, 3, 2)) if op == "conv3d" else ((4, 5), (3, 2))
+    spatial, pad = tuple(range(1, len(image) + 1)), (1, 0, 2, 1, 0, 1)[-2 * len(image) :]
+    x = terms(F32, (1, *image, 1), dynamic=spatial)
+    if op == "max_pool2d":
+        result = tosa.max_pool2d(x, kernel, pad=pad)
+    else:
+        weight = terms(F32, (*kernel, 1, 1) if op == "depthwise_conv2d" else (1, *kernel, 1))
+        result = getattr(tosa, op)(x, weight, terms(F32, (1,)), pad=pad)
+    check(result.declared(spatial))
+
+
+@pytest.mark.parametrize(("dtype", "to"), tosa.conv2d.types, ids=label)
+@pytest.mark.parametrize("op", ["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"])
+def test_batch_longer_than_an_image(check, op, dtype, to):
+    """Where the batch is found by a division, a short one hides a divisor that is off by one."""
+    pixel = (1,) * (3 if op == "conv3d" else 2)
+    x = terms(dtype, (23, *pixel, 1), dynamic=(0,))
+    weight = terms(dtype if dtype.is_float else I8, (1, *pixel, 1), "weight")
+    stride = (*pixel[1:], 2)
+    check(getattr(tosa, op)(x, weight, terms(to, (1,)), stride=stride).declared([0]))

@@ -57,7 +57,9 @@ def test_framework_mode(check, mode, dtype, sampling):
 @every_mode_and_type
 @pytest.mark.axes
 def test_splat(check, mode, dtype):
-    check(tosa.resize(constant(np.full((1, 2, 3, 2), -77), dtype), mode, (2, 1, 3, 1)))
+    # The bound for floats grows with the pixels, and would hide an error of 1 in a large one.
+    pixel = -1.5 if dtype.is_float else -77
+    check(tosa.resize(constant(np.full((1, 2, 3, 2), pixel), dtype), mode, (2, 1, 3, 1)))
 
 
 @pytest.mark.parametrize("dtype", TYPES, ids=label)
