@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from mlir_cases.inputs import Shape
-from mlir_harness import BF16, F16, F32, I1, I8, I16, I32, DType, tosa
+from mlir_harness import BF16, F8E4M3, F8E5M2, F16, F32, I1, I8, I16, I32, DType, tosa
 
 FLOATS = (F16, BF16, F32)
+FP8 = (F8E4M3, F8E5M2)
 INTEGERS = (I8, I16, I32)
 ALL_TYPES = (I1, *INTEGERS, *FLOATS)
 
@@ -41,8 +42,13 @@ BROADCAST_OF_RANK: tuple[tuple[Shape, Shape], ...] = (
 RANKS = range(len(SHAPE_OF_RANK))
 
 
+def type_pairs(op: str) -> list[tuple[DType, DType]]:
+    """The types of the data and the result, less fp8, which has a file of its own."""
+    return [pair for pair in getattr(tosa, op).types if not set(pair) & set(FP8)]
+
+
 def input_types(op: str) -> list[DType]:
-    return [dtype for dtype, _ in getattr(tosa, op).types]
+    return [dtype for dtype, _ in type_pairs(op)]
 
 
 def on_every_type(ops: Iterable[str]) -> list[tuple[str, DType]]:

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from mlir_cases.inputs import edge_values, random_values, splat_values
-from mlir_cases.parameters import FLOATS, INTEGERS, RANKS, SHAPE_OF_RANK, in_turn, label
+from mlir_cases.parameters import FLOATS, INTEGERS, RANKS, SHAPE_OF_RANK, in_turn, label, type_pairs
 from mlir_harness import BF16, F16, F32, I1, I8, I16, I32, argument, constant, tosa
 
 pytestmark = pytest.mark.axes(light=True)
-every_cast = pytest.mark.parametrize(("source", "target"), tosa.cast.types, ids=label)
+every_cast = pytest.mark.parametrize(("source", "target"), type_pairs("cast"), ids=label)
 
 
 def castable(numbers, target):

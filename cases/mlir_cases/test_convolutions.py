@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlir_cases.inputs import edge_values
-from mlir_cases.parameters import label
+from mlir_cases.parameters import label, type_pairs
 from mlir_cases.terms import terms
 from mlir_harness import BF16, F16, F32, I4, I8, I32, TOSA_TO_LINALG, argument, tosa
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.axes(light=True)
 
 OPS = ("conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d")
 every_op = pytest.mark.parametrize("op", OPS)
-RESULT_TYPE = dict(tosa.conv2d.types)
+RESULT_TYPE = dict(type_pairs("conv2d"))
 
 UNEVEN = {
     "conv2d": {"pad": (2, 1, 0, 3), "stride": (2, 1), "dilation": (1, 2)},

@@ -13,6 +13,7 @@ from mlir_cases.parameters import (
     input_types,
     label,
     on_every_type,
+    type_pairs,
 )
 from mlir_cases.terms import terms
 from mlir_cases.values import data
@@ -120,7 +121,7 @@ def test_window_of_unit_stride(check, op):
     check(result.declared(spatial))
 
 
-@pytest.mark.parametrize(("dtype", "to"), tosa.conv2d.types, ids=label)
+@pytest.mark.parametrize(("dtype", "to"), type_pairs("conv2d"), ids=label)
 @pytest.mark.parametrize("op", ["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"])
 def test_batch_longer_than_an_image(check, op, dtype, to):
     """Where the batch is found by a division, a short one hides a divisor that is off by one."""

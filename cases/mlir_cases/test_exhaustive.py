@@ -5,7 +5,14 @@ import pytest
 
 from mlir_cases.domains import defined_only
 from mlir_cases.inputs import all_pairs, every_value
-from mlir_cases.parameters import BINARY_OPS, UNARY_OPS, input_types, label, on_every_type
+from mlir_cases.parameters import (
+    BINARY_OPS,
+    UNARY_OPS,
+    input_types,
+    label,
+    on_every_type,
+    type_pairs,
+)
 from mlir_harness import I8, argument, tosa
 
 
@@ -23,7 +30,7 @@ def test_binary_i8(check, op):
 
 
 @pytest.mark.parametrize(
-    ("source", "target"), [pair for pair in tosa.cast.types if pair[0].bits == 16], ids=label
+    ("source", "target"), [pair for pair in type_pairs("cast") if pair[0].bits == 16], ids=label
 )
 def test_cast(check, source, target):
     numbers = every_value(source)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from mlir_cases.inputs import edge_values
-from mlir_cases.parameters import label
+from mlir_cases.parameters import label, type_pairs
 from mlir_cases.terms import terms
 from mlir_harness import BF16, F16, F32, I8, I16, argument, tosa
 
 pytestmark = pytest.mark.axes(light=True)
-every_type = pytest.mark.parametrize(("dtype", "to"), tosa.matmul.types, ids=label)
+every_type = pytest.mark.parametrize(("dtype", "to"), type_pairs("matmul"), ids=label)
 
 
 def operands(dtype, batch=2, height=3, depth=5, width=4):

@@ -75,7 +75,8 @@ def _score(op: str) -> dict[Mutant, str]:
     """Each sampled mutant of an op as `killed`, `survived`, or why it does not count."""
     with bundled(timeout=10) as llvm:
         homes: dict[Mutant, list[tuple[Subject, str, str]]] = defaultdict(list)
-        for subject, lowered in zip(_cases[op], transform(_cases[op], llvm), strict=True):
+        cases = _of_supported_types(_cases[op], Ledger(llvm))
+        for subject, lowered in zip(cases, transform(cases, llvm), strict=True):
             if isinstance(lowered, Transformed) and len(lowered.after) < _LONGEST_MODULE:
                 for fault, text in mutants_of(lowered.after).items():
                     homes[Mutant(op, types_of(subject), fault)].append(
@@ -87,6 +88,15 @@ def _score(op: str) -> dict[Mutant, str]:
         )
         chosen = random.Random(op).sample(eligible, min(len(eligible), PER_OP))
         return _fates({mutant: homes[mutant] for mutant in chosen}, llvm)
+
+
+def _of_supported_types(cases: list[Subject], ledger: Ledger) -> list[Subject]:
+    """Where upstream refuses every case of a type, there is no program to put a fault into."""
+    supported: set[str] = set()
+    for case in cases:
+        if types_of(case) not in supported and ledger.judge([case])[0].kind != "unsupported":
+            supported.add(types_of(case))
+    return [case for case in cases if types_of(case) in supported]
 
 
 def _fates(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from mlir_harness.ops.legal_types import ALL, FLOATS, same
+from mlir_harness.ops.legal_types import ALL, FLOATS, FP8, same
 from mlir_harness.ops.tosa.forms import AXIS, shapes
 from mlir_harness.ops.tosa.layout_forms import PAD_VALUE, PADDING
 from mlir_harness.program.forms import Attribute, Constant, Operand, Operands
@@ -12,8 +12,9 @@ from mlir_reference import indexing, layout
 from mlir_reference.dtypes import I8, I16, I32, INDEX
 from mlir_reference.rules import listed
 
+_MOVED = same(*ALL, *FP8)
 # A probe gives every operand the first type, and indices are i32.
-_INDEXED = same(I32, I8, I16, *FLOATS)
+_INDEXED = same(I32, I8, I16, *FLOATS, *FP8)
 _INDICES = Operand("indices", is_data=False)
 
 
@@ -33,16 +34,16 @@ concat = Op(
     "tosa.concat",
     layout.concat,
     [Operands("inputs"), AXIS],
-    same(*ALL),
+    _MOVED,
     example={"axis": 0},
     dynamic=lambda arguments: (arguments["axis"], -1),
 )
-identity = Op("tosa.identity", layout.identity, [Operand("x")], same(*ALL), elementwise=True)
+identity = Op("tosa.identity", layout.identity, [Operand("x")], _MOVED, elementwise=True)
 pad = Op(
     "tosa.pad",
     layout.pad,
     [Operand("x"), PADDING, PAD_VALUE],
-    same(*ALL),
+    _MOVED,
     example={"padding": (1, 1), "value": 1},
 )
 reshape = Op(
@@ -52,16 +53,16 @@ reshape = Op(
         Operand("x"),
         [Constant("shape", INDEX, "shape"), Attribute("shape", "array<i64>", "new_shape")],
     ],
-    same(*ALL),
+    _MOVED,
     example={"shape": (1, 2)},
     dynamic=first_dimension,
 )
-reverse = Op("tosa.reverse", layout.reverse, [Operand("x"), AXIS], same(*ALL), example={"axis": 0})
+reverse = Op("tosa.reverse", layout.reverse, [Operand("x"), AXIS], _MOVED, example={"axis": 0})
 slice = Op(
     "tosa.slice",
     layout.slice,
     [Operand("x"), shapes("start", "size")],
-    same(*ALL),
+    _MOVED,
     example={"start": (0,), "size": (1,)},
     dynamic=_open_ended,
 )
@@ -69,7 +70,7 @@ tile = Op(
     "tosa.tile",
     layout.tile,
     [Operand("x"), shapes("multiples")],
-    same(*ALL),
+    _MOVED,
     example={"multiples": (2,)},
     dynamic=first_dimension,
 )
@@ -77,7 +78,7 @@ transpose = Op(
     "tosa.transpose",
     layout.transpose,
     [Operand("x"), [Attribute("perms", "array<i32>"), Constant("perms", I32)]],
-    same(*ALL),
+    _MOVED,
     example={"x": (2, 2), "perms": (1, 0)},
     dynamic=_cycle_of_the_first,
 )

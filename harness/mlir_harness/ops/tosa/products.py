@@ -2,7 +2,7 @@
 
 import functools
 
-from mlir_harness.ops.legal_types import FLOATS, same
+from mlir_harness.ops.legal_types import FLOATS, FP8, between, same
 from mlir_harness.ops.tosa.forms import NAN_MODE, QuantizationInfo, flag
 from mlir_harness.ops.tosa.product_forms import (
     ACC_TYPE,
@@ -23,10 +23,11 @@ def _arrays(*names: str) -> list[Form]:
 
 _X = Operand("x")
 _LOCAL_BOUND = flag("local_bound")
+_FP8_PRODUCTS = between(FP8, (F16,))
 
 _POOL = [_X, *_arrays("kernel", "stride", "pad")]
 _pool = functools.partial(
-    Op, types=same(I8, I16, *FLOATS), example={"x": (1, 2, 2, 1), "kernel": (2, 2)}
+    Op, types=same(I8, I16, *FLOATS, *FP8), example={"x": (1, 2, 2, 1), "kernel": (2, 2)}
 )
 
 max_pool2d = _pool("tosa.max_pool2d", pools.max_pool2d, [*_POOL, NAN_MODE])
@@ -51,7 +52,7 @@ _CONVOLUTION: list[Form | list[Form]] = [
 _SLIDING = [*_CONVOLUTION, *_arrays("pad", "stride", "dilation")]
 _convolution = functools.partial(
     Op,
-    types=(*same(F32, F16, BF16), (I8, I32), (I16, I48)),
+    types=(*same(F32, F16, BF16), (I8, I32), (I16, I48), *_FP8_PRODUCTS),
     example={"x": (1, 2, 2, 1), "weight": (1, 1, 1, 1), "bias": (1,)},
     dynamic=first_dimension,
     rounds=True,
@@ -80,7 +81,7 @@ matmul = Op(
         zero_points(QuantizationInfo, "matmul_quant", a_zp="x", b_zp="y"),
         ResultType(),
     ],
-    ((I8, I32), (I16, I48), (F16, F16), (F16, F32), (BF16, F32), (F32, F32)),
+    ((I8, I32), (I16, I48), (F16, F16), (F16, F32), (BF16, F32), (F32, F32), *_FP8_PRODUCTS),
     example={"x": (1, 2, 2), "y": (1, 2, 2)},
     rounds=True,
 )

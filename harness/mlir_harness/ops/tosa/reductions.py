@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Collection
 
-from mlir_harness.ops.legal_types import FLOATS, INTEGERS, between, same
+from mlir_harness.ops.legal_types import FLOATS, FP8, INTEGERS, between, same
 from mlir_harness.ops.tosa.forms import AXIS, NAN_MODE
 from mlir_harness.program.forms import Named, Operand, ResultType
 from mlir_harness.program.graph import Arguments
@@ -41,6 +41,6 @@ argmax = _reduction(
     "tosa.argmax",
     kernels.argmax,
     [_X, AXIS, NAN_MODE, ResultType()],
-    between((I8, I16, *FLOATS), (I32,)),
+    between((I8, I16, *FLOATS, *FP8), (I32,)),
     example={"x": (2, 2), "axis": 0},
 )
