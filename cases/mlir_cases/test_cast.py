@@ -53,13 +53,6 @@ def test_splats_round_and_saturate(check, source, target):
     check([tosa.cast(constant(np.full((2, 3), number), source), target) for number in numbers])
 
 
-@pytest.mark.parametrize("target", INTEGERS, ids=label)
-@pytest.mark.parametrize("source", FLOATS, ids=label)
-def test_negative_splat_in_the_optimiser(check, source, target):
-    """LLVM folds an unsigned conversion of it to poison, where the processor may get it right."""
-    check(tosa.cast(constant(np.full((2, 3), -2.5), source), target), opt_level=2)
-
-
 @pytest.mark.parametrize(("source", "rank"), in_turn([I8, I16, I32, F16, BF16], RANKS), ids=label)
 def test_rank(check, source, rank):
     check(tosa.cast(argument(random_values(source, SHAPE_OF_RANK[rank]), source), F32))

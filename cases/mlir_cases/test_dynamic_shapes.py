@@ -17,7 +17,7 @@ from mlir_cases.parameters import (
 )
 from mlir_cases.terms import terms
 from mlir_cases.values import data
-from mlir_harness import F32, I1, I8, argument, constant, tensor, tosa
+from mlir_harness import F32, I1, I8, I16, argument, constant, tensor, tosa
 
 OUTER = (0, 2)
 PAIRS = {
@@ -98,7 +98,7 @@ def test_static_operands_with_a_dynamic_result(check, op, leaf):
     check(getattr(tosa, op)(*(leaf(x, dtype) for x in operands)).declared([0]))
 
 
-@pytest.mark.parametrize("rank", [4, 6])
+@pytest.mark.parametrize("rank", [3, 4, 5, 6])
 @pytest.mark.parametrize("dtype", ALL_TYPES, ids=label)
 def test_pad_of_every_size(check, dtype, rank):
     """A static result would hide a wrong trailing amount."""
@@ -121,8 +121,17 @@ def test_window_of_unit_stride(check, op):
     check(result.declared(spatial))
 
 
-@pytest.mark.parametrize(("dtype", "to"), type_pairs("conv2d"), ids=label)
-@pytest.mark.parametrize("op", ["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"])
+@pytest.mark.parametrize(
+    ("op", "dtype", "to"),
+    [
+        (op, dtype, to)
+        for op in ("conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d")
+        for dtype, to in type_pairs(op)
+        # No release lowers that with both a stride and a dynamic batch.
+        if (op, dtype) != ("transpose_conv2d", I16)
+    ],
+    ids=label,
+)
 def test_batch_longer_than_an_image(check, op, dtype, to):
     """Where the batch is found by a division, a short one hides a divisor that is off by one."""
     pixel = (1,) * (3 if op == "conv3d" else 2)

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.parametrize("dtype", FP8, ids=label)
 MOVES = {
     "concat": lambda x: tosa.concat([x, x], 1),
     "identity": tosa.identity,
-    "pad": lambda x: tosa.pad(x, (1, 0, 0, 0, 2, 1), -1.5),
+    "pad": lambda x: tosa.pad(x, (1, 0, 0, 0, 2, 1), -1.5).declared(range(3)),
     "reshape": lambda x: tosa.reshape(x, (8, 32)),
     "reverse": lambda x: tosa.reverse(x, 1),
     "slice": lambda x: tosa.slice(x, (1, 2, 1), (1, 14, 7)),
