@@ -28,7 +28,7 @@ from mlir_harness.subjects import data
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.tables import Table
 from mlir_harness.toolchains.environment import bundled
-from mlir_reference.dtypes import BF16
+from mlir_reference.dtypes import F8E5M2
 from tools.suite_cases import cases_by_op, types_of
 
 AGREES = "agrees"
@@ -63,7 +63,9 @@ def _outcome(arm: Path, program: Program, text: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, array in zip(inputs, program.inputs, strict=True):
-            np.save(folder / f"{name}.npy", array)
+            # The model's files hold f8E5M2 as its bits.
+            stored = array.view(np.uint8) if array.dtype == F8E5M2.storage else array
+            np.save(folder / f"{name}.npy", stored)
         description: dict[str, object] = {"tosa_file": "graph.tosa"}
         for side, names in (("ifm", inputs), ("ofm", outputs)):
             description |= {f"{side}_name": names, f"{side}_file": [f"{n}.npy" for n in names]}
@@ -87,7 +89,8 @@ def _outcome(arm: Path, program: Program, text: str) -> str:
                 return f"{Path(step[0]).name} refuses: {said[:300]}"
         for name, value in zip(outputs, program.outputs, strict=True):
             got = np.load(folder / f"{name}.npy")
-            got = got.view(BF16.storage) if got.dtype.kind == "V" else got
+            if got.dtype.kind == "V" or value.dtype is F8E5M2:
+                got = got.view(value.dtype.storage)
             got = got.reshape(value.shape) if value.shape == () else got
             if got.shape != value.shape:
                 return f"differs: shape {got.shape}, not {value.shape}"
