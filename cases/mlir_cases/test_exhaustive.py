@@ -1,10 +1,10 @@
-"""Every 16-bit value and every pair of i8. These skip the axes: they are too big for constants."""
+"""Every narrow value and every pair of i8. These skip the axes: they are too big for constants."""
 
 import numpy as np
 import pytest
 
 from mlir_cases.domains import defined_only
-from mlir_cases.inputs import all_pairs, every_value
+from mlir_cases.inputs import all_pairs, every_value, random_values
 from mlir_cases.parameters import (
     BINARY_OPS,
     UNARY_OPS,
@@ -13,11 +13,13 @@ from mlir_cases.parameters import (
     on_every_type,
     type_pairs,
 )
-from mlir_harness import I8, argument, tosa
+from mlir_harness import BF16, F16, I8, I16, argument, tosa
 
 
 @pytest.mark.parametrize(
-    ("op", "dtype"), [pair for pair in on_every_type(UNARY_OPS) if pair[1].bits == 16], ids=label
+    ("op", "dtype"),
+    [pair for pair in on_every_type(UNARY_OPS) if pair[1].bits in (8, 16)],
+    ids=label,
 )
 def test_unary(check, op, dtype):
     check(getattr(tosa, op)(argument(every_value(dtype), dtype)))
@@ -30,8 +32,30 @@ def test_binary_i8(check, op):
 
 
 @pytest.mark.parametrize(
-    ("source", "target"), [pair for pair in type_pairs("cast") if pair[0].bits == 16], ids=label
+    ("source", "target"),
+    [pair for pair in type_pairs("cast") if pair[0].bits in (8, 16)],
+    ids=label,
 )
 def test_cast(check, source, target):
     numbers = every_value(source)
-    check(tosa.cast(argument(numbers[~np.isnan(numbers)], source), target))
+    defined = numbers if target.is_float else numbers[~np.isnan(numbers)]
+    check(tosa.cast(argument(defined, source), target))
+
+
+@pytest.mark.parametrize("dtype", [I8, I16, F16, BF16], ids=label)
+def test_clamp(check, dtype):
+    check(tosa.clamp(argument(every_value(dtype), dtype), -100, 7))
+
+
+@pytest.mark.parametrize(("dtype", "size"), [(I8, 256), (I16, 513)], ids=label)
+def test_table(check, dtype, size):
+    # Neighbouring entries of an i16 table may differ by no more than an i16 holds.
+    entries = random_values(dtype, (size,)) // (dtype.bits // 8)
+    check(tosa.table(argument(every_value(dtype), dtype), argument(entries, dtype)))
+
+
+@pytest.mark.parametrize("rounding", ["single", "double"])
+@pytest.mark.parametrize("dtype", [I8, I16], ids=label)
+def test_rescale(check, dtype, rounding):
+    x = argument(every_value(dtype), dtype)
+    check(tosa.rescale(x, dtype, 1_518_500_250, 32, rounding=rounding))

@@ -128,3 +128,18 @@ def test_scalars_and_several_results_cross_the_boundary(verdict_of):
     wrapped = tensor.from_elements([number, number], (2,))
     outputs = [tensor.extract(argument(X, BF16), [1, 1]), wrapped, number, argument(X)]
     assert verdict_of(outputs).kind == "pass"
+
+
+def test_a_constant_size_that_contradicts_a_type_is_invalid_ir(verdict_of):
+    x = argument(np.arange(6).reshape(2, 3), I32)
+    padded = tosa.pad(tensor.cast(x).declared(dynamic=[0]), (1, 1, 0, 0))
+    assert verdict_of(padded).kind == "pass"
+    verdict = verdict_of(
+        padded,
+        fault=(
+            r"(?s)( +)(%\w+ = tensor\.pad \S+ low\[)[^,]*,",
+            r"\1%three = arith.constant 3 : index\n\1\2%three,",
+        ),
+    )
+    assert verdict.kind in ("invalid-ir", "wrong-result")
+    assert any("the size 6, but its tensor has 4" in one.detail for one in verdict.findings)

@@ -4,6 +4,9 @@ import sys
 
 import click
 
+# By default xdist sends ever smaller parts, which leaves a worker little to compile together.
+_WHOLE_BATCHES = "--dist=worksteal"
+
 
 @click.command("run", context_settings={"ignore_unknown_options": True})
 @click.argument("pytest_args", nargs=-1, type=click.UNPROCESSED)
@@ -24,4 +27,4 @@ def command(pytest_args: tuple[str, ...]) -> None:
 
     from mlir_harness.plugin.suite import suite_arguments
 
-    sys.exit(pytest.main(suite_arguments(pytest_args)))
+    sys.exit(pytest.main([_WHOLE_BATCHES, *suite_arguments(pytest_args)]))

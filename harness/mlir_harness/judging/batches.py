@@ -13,7 +13,7 @@ from mlir_harness.judging.failures import attempt_passes, finding_of
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.toolchains.base import Toolchain
 
-BATCH = 128
+BATCH = 256
 _BATCH_BYTES = 32 << 20
 _WAYS = 4
 _IN_COMPANY = "only when compiled in one module with other programs: "

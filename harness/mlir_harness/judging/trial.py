@@ -13,6 +13,7 @@ from mlir_harness.judging.destinations import may_be_overwritten
 from mlir_harness.judging.encodings import dropped_encodings
 from mlir_harness.judging.oracles import Oracle, given_oracle
 from mlir_harness.judging.passes import Transformed
+from mlir_harness.judging.sizes import SIZED_BY_OPERANDS, contradicted_sizes
 from mlir_harness.judging.verdict import Finding, Verdict
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.toolchains.base import Toolchain
@@ -32,7 +33,8 @@ class Trial:
 
     @property
     def needs_structure(self) -> bool:
-        return bool(self.subject.options.folds) or self._is_encoded
+        sized = SIZED_BY_OPERANDS.search(self.transformed.after)
+        return bool(self.subject.options.folds or sized) or self._is_encoded
 
     @cached_property
     def _before(self) -> Function:
@@ -58,6 +60,9 @@ class Trial:
             return
         losses = dropped_encodings(self._before, self.after) if self._is_encoded else []
         self.findings += [Finding("encoding-dropped", loss, "passes") for loss in losses]
+        if self.subject.program:
+            wrong = contradicted_sizes(self.after)
+            self.findings += [Finding("invalid-ir", detail, "passes") for detail in wrong]
         left = {op.name for op in self.after.operations}
         if unfolded := [name for name in self.subject.options.folds if name in left]:
             detail = f"{', '.join(unfolded)} is still there after the passes"

@@ -22,8 +22,8 @@ from mlir_harness.subjects.subject import Subject
 from mlir_harness.supply.locate import open_toolchain
 from mlir_reference.errors import InvalidInput, NotModelled
 
-# A third of the rows of the axes are at JIT level 2, and they too should fill a batch.
-_MOST_AHEAD = 3 * BATCH
+# Some rows of the axes are at JIT level 2, and they too should make a large batch.
+_MOST_AHEAD = 2 * BATCH
 _MOST_ELEMENTS_AHEAD = 1 << 21
 
 

@@ -31,6 +31,8 @@ def suite_arguments(given: Sequence[str]) -> list[str]:
     settings = ["-c", str(suite / "suite.ini"), f"--rootdir={suite}", f"--confcutdir={suite}"]
     return [
         *settings,
+        # No shipped case has an assert, and rewriting the harness's modules takes a while.
+        "--assert=plain",
         "-o",
         f"cache_dir={cache}",
         *arguments,
