@@ -85,10 +85,8 @@ def _size(name: str) -> int:
 
 
 def _beside(name: str, role: str) -> Path | None:
-    if name == STANDARD_INPUT:
-        return None
-    path = Path(name).with_suffix(f".{role}.npz")
-    return path if path.exists() else None
+    path = f"{os.path.splitext(name)[0]}.{role}.npz"  # noqa: PTH122 - pathlib is slow.
+    return Path(path) if name != STANDARD_INPUT and os.access(path, os.F_OK) else None
 
 
 def _contents(name: str) -> str | bytes:

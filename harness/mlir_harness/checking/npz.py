@@ -38,8 +38,7 @@ def load_arrays(path: Path) -> list[Array]:
 def _member(archive: zipfile.ZipFile, name: str) -> Array:
     if archive.getinfo(name).file_size > _LARGEST_MEMBER:
         raise InvalidInput(f"{name} is past the limit of {MOST_ELEMENTS} elements")
-    with archive.open(name) as member:
-        return np.lib.format.read_array(member, allow_pickle=False)
+    return np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
 
 
 def packed_arrays(arrays: Sequence[Array], types: Sequence[ValueType]) -> bytes:

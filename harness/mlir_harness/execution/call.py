@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mlir_harness.execution.frames import GREETING, Frame, Run
 from mlir_harness.execution.link import Unit, link
-from mlir_harness.execution.lowering import has_out_parameters
+from mlir_harness.execution.lowering import has_shortcuts
 from mlir_harness.toolchains.base import Failure, Toolchain
 
 Runs = tuple[Run, ...]
@@ -23,7 +23,7 @@ class Calls:
 
 def call_all(units: Sequence[Unit], opt_level: int, toolchain: Toolchain, shortcuts: bool) -> Calls:
     """The shortcuts halve the time, but no user compiles in that way, so a fault is only a lead."""
-    if shortcuts and has_out_parameters(toolchain):
+    if shortcuts and has_shortcuts(toolchain):
         units = [unit.bare for unit in units]
     frames = [Frame(unit) for unit in units]
     requests = b"".join(

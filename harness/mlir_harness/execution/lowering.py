@@ -34,11 +34,20 @@ class _Step:
     """A pattern. A module in which it is not found does without the step."""
     unless_it_bufferizes: str = ""
     """A module. A toolchain that can bufferize it does without the step."""
-    is_shortcut: bool = False
+    with_shortcuts: bool | None = None
+    """Set for a step that is taken only with the shortcuts, or only without."""
 
 
 def _step(*spellings: str, only: str = "") -> _Step:
     return _Step(spellings, only)
+
+
+def _shortcut(spelling: str) -> _Step:
+    return _Step((spelling,), with_shortcuts=True)
+
+
+def _in_full(*spellings: str) -> _Step:
+    return _Step(spellings, with_shortcuts=False)
 
 
 HALF_BUFFERIZED = r"bufferization\.to_tensor \S+ (?!restrict)"
@@ -71,8 +80,6 @@ _DECOMPOSE_CONCAT = _Step(
 
 # Only where it has this option can the pass be kept from some functions, by making them public.
 _OUT_PARAMETERS = "buffer-results-to-out-params{hoist-static-allocs modify-public-functions=false}"
-# The fast instruction selector gives up on a block that builds a memref descriptor.
-_FOLD_DESCRIPTORS = "canonicalize{max-iterations=1 region-simplify=disabled}"
 
 # Bindings verify once per stage: after each pass, that would be two thirds of the time.
 _STAGES = (
@@ -90,7 +97,7 @@ _STAGES = (
             only=HALF_BUFFERIZED,
         ),
         _BUFFERIZE,
-        _Step((_OUT_PARAMETERS, ""), is_shortcut=True),
+        _shortcut(_OUT_PARAMETERS),
     ),
     (
         _step("convert-bufferization-to-memref", only=r"bufferization\.(clone|dealloc)"),
@@ -115,15 +122,17 @@ _STAGES = (
         # A call to libm takes scalars, so that pass leaves vector ops of its own.
         _step("convert-vector-to-llvm", only=_VECTORS),
         _step("arith-expand"),
-        _step("convert-arith-to-llvm"),
-        _step("convert-index-to-llvm"),
-        _step("finalize-memref-to-llvm", "convert-memref-to-llvm"),
-        _step("convert-func-to-llvm"),
-        _step("convert-cf-to-llvm"),
-        _step("convert-ub-to-llvm", ""),
-        _step("convert-arith-to-llvm"),
-        _step("reconcile-unrealized-casts"),
-        _Step((_FOLD_DESCRIPTORS, ""), is_shortcut=True),
+        _in_full("convert-arith-to-llvm"),
+        _in_full("convert-index-to-llvm"),
+        _in_full("finalize-memref-to-llvm", "convert-memref-to-llvm"),
+        _in_full("convert-func-to-llvm"),
+        _in_full("convert-cf-to-llvm"),
+        _in_full("convert-ub-to-llvm", ""),
+        _in_full("convert-arith-to-llvm"),
+        _in_full("reconcile-unrealized-casts"),
+        _shortcut("convert-to-llvm"),
+        # The fast instruction selector gives up on a block that builds a memref descriptor.
+        _shortcut("canonicalize{max-iterations=1}"),
     ),
 )
 
@@ -134,13 +143,14 @@ def default_passes(program: Program) -> str:
     return f"{_DECOMPOSITIONS},{TOSA_TO_LINALG}" if decomposes else TOSA_TO_LINALG
 
 
-def has_out_parameters(toolchain: Toolchain) -> bool:
-    """Whether the shortcuts turn the results of private functions into parameters."""
+def has_shortcuts(toolchain: Toolchain) -> bool:
+    """They turn the results of private functions into parameters."""
     return toolchain.complaint_about(_OUT_PARAMETERS) is None
 
 
 def standard_lowering(toolchain: Toolchain, module: str, shortcuts: bool = False) -> list[str]:
     """One pipeline for each stage."""
+    shortcuts = shortcuts and has_shortcuts(toolchain)
 
     def spelled(step: _Step) -> str:
         if sample := step.unless_it_bufferizes:
@@ -151,7 +161,7 @@ def standard_lowering(toolchain: Toolchain, module: str, shortcuts: bool = False
         return next((one for one in newer if not toolchain.complaint_about(one)), oldest)
 
     def pipeline(stage: tuple[_Step, ...]) -> str:
-        allowed = (step for step in stage if shortcuts or not step.is_shortcut)
+        allowed = (step for step in stage if step.with_shortcuts in (None, shortcuts))
         needed = (step for step in allowed if re.search(step.needed_by, module))
         texts = (toolchain.probed(step, functools.partial(spelled, step)) for step in needed)
         return ",".join(filter(None, texts))

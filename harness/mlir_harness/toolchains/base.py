@@ -16,10 +16,11 @@ T = TypeVar("T")
 
 ENTRY_POINT = "harness_main"
 _LONGEST_MESSAGE = 4000
+_OPTIMISATIONS = ("optimize-regalloc", "enable-misched", "x86-machine-combiner")
 _SKIPPED = (
     *("lsr", "cgp", "constant-hoisting", "partial-libcall-inlining", "early-ifcvt", "machine-licm"),
     *("machine-cse", "machine-sink", "postra-machine-licm", "branch-fold", "block-placement"),
-    *("early-taildup", "tail-duplicate", "copyprop"),
+    *("early-taildup", "tail-duplicate", "copyprop", "peephole", "machine-dce", "post-ra"),
 )
 
 
@@ -69,8 +70,9 @@ class Executable:
     def llvm_options(self) -> list[str]:
         """An engine runs the optimising code generator at every level. These switch it off."""
         skips = self.shortcuts and self.opt_level == 0
-        disabled = (f"-disable-{name}={skips:d}" for name in _SKIPPED)
-        return [f"-optimize-regalloc={not skips:d}", *disabled]
+        off = ("combiner-disabled", *(f"disable-{name}" for name in _SKIPPED))
+        states = dict.fromkeys(_OPTIMISATIONS, not skips) | dict.fromkeys(off, skips)
+        return [f"-{name}={state:d}" for name, state in states.items()]
 
 
 @dataclass(frozen=True)

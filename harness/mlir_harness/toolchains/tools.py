@@ -39,6 +39,13 @@ class Tools(OptTool, Toolchain):
             raise ToolchainError(f"{self.runner} does not work. {ran.stderr}".strip())
         return Identity(version, recorded_commit(self.folder))
 
+    @cached_property
+    def _runner_help(self) -> str:
+        return run_tool([self.runner, "--help-list-hidden"], b"", self.timeout).stdout.decode()
+
+    def _runner_takes(self, option: str) -> bool:
+        return f"{option.partition('=')[0]} " in self._runner_help
+
     def execute(self, executable: Executable, standard_input: bytes) -> Execution:
         lowered = self.transformed(executable.module, ",".join(executable.lowering))
         if isinstance(lowered, Failure):
@@ -48,7 +55,7 @@ class Tools(OptTool, Toolchain):
             file.write(f"{body}\n{executable.entry}{end}{resources}")
             file.flush()
             flags = ["-e", ENTRY_POINT, "-entry-point-result=void", f"-O{executable.opt_level}"]
-            flags += executable.llvm_options if executable.shortcuts else []
+            flags += filter(self._runner_takes, executable.llvm_options * executable.shortcuts)
             done = run_tool(
                 [self.runner, file.name, *flags], standard_input, self.timeout * executable.patience
             )
