@@ -15,6 +15,7 @@ _COMMANDS = {
     "check": "Judge the functions in MLIR files.",
     "bisect": "Find where a case or a file broke, or was fixed.",
     "repro": "Reduce a failure to a lit test and a draft report.",
+    "fuzz": "Hunt for bugs with random programs.",
     "sweep": "Feed every f32 value to a unary op.",
     "toolchains": "List, install or remove LLVMs.",
 }

@@ -28,6 +28,14 @@ toolchain_option = click.option(
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object per line."
 )
+folder_option = click.option(
+    "-o",
+    "folder",
+    metavar="DIR",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="Where to write.",
+)
 opt_level_option = click.option(
     "--opt-level", type=click.IntRange(0, 3), help="The JIT level.  [default: 0]"
 )

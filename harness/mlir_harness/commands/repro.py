@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlir_harness.commands.check import NOTHING_RAN
-from mlir_harness.commands.options import Given, check_options, toolchain_option
+from mlir_harness.commands.options import Given, check_options, folder_option, toolchain_option
 
 if TYPE_CHECKING:
     from mlir_harness.reduction.trials import Failing
@@ -17,14 +17,7 @@ if TYPE_CHECKING:
 @click.argument("target")
 @check_options
 @toolchain_option
-@click.option(
-    "-o",
-    "folder",
-    metavar="DIR",
-    required=True,
-    type=click.Path(path_type=Path),
-    help="Where to write.",
-)
+@folder_option
 def command(target: str, toolchain: str | None, folder: Path, **values: Any) -> None:
     """Reduce a failure, and write a lit test and the draft of an upstream report.
 
@@ -36,6 +29,7 @@ def command(target: str, toolchain: str | None, folder: Path, **values: Any) -> 
         from mlir_harness.judging.verdict import gravest
         from mlir_harness.judging.wording import details, explained, printable
         from mlir_harness.reduction.shrink import Shrinker
+        from mlir_harness.reduction.trials import Failing
         from mlir_harness.reproducers.folder import check_free, report_of, write
         from mlir_harness.supply.inventory import releases_at_hand
 
@@ -47,10 +41,14 @@ def command(target: str, toolchain: str | None, folder: Path, **values: Any) -> 
             outcome = "passes" if verdict.kind == "pass" else f"is {verdict.kind}"
             click.echo(printable(f"{target} {outcome}, so nothing was written: {details(verdict)}"))
             sys.exit({"pass": 0, "invalid-input": 2}.get(verdict.kind, NOTHING_RAN))
-        shrinker = Shrinker(verdict, ledger, progress := _Progress())
+        shrinker = Shrinker(
+            Failing(verdict.subject, verdict.chief, verdict), ledger, progress := _Progress()
+        )
         progress(shrinker.best)
         shrinker.shrink()
-        report = report_of(shrinker, ledger, [] if values["opt_tool"] else releases_at_hand())
+        report = report_of(
+            shrinker, shrinker.blame(), ledger, [] if values["opt_tool"] else releases_at_hand()
+        )
         write(report.files, folder)
         click.echo(printable(explained(report.failing.verdict, llvm.identity)))
     click.echo(f"Pass at fault: {report.culprit.name or 'not found'}. {report.culprit.evidence}")

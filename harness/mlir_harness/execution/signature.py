@@ -57,9 +57,10 @@ class Signature:
 
     def bare(self, function: Definition) -> "Signature | None":
         """With results as parameters and no descriptors, if the types say all that those would."""
-        if not function.header.startswith("  func.func") or self.out_shapes:
+        # Upstream's pass crashes where two results are the same buffer.
+        if len(self.results) != 1 or self.results[0].rank is None:
             return None
-        if re.search(r"\?|memref<", function.header) or any(s.rank is None for s in self.results):
+        if re.search(r"^  llvm|\?|memref<", function.header):
             return None
         names = _type_names(function.header)[1]
         shapes = tuple(tuple(map(int, re.findall(r"(\d+)x", name))) for name in names)

@@ -16,6 +16,8 @@ from mlir_harness.toolchains.base import Toolchain
 BATCH = 256
 _BATCH_BYTES = 32 << 20
 _WAYS = 4
+_MOST_SCREENED = 32
+"""Lowering a unit alone takes four times as long as its share of a whole batch."""
 _IN_COMPANY = "only when compiled in one module with other programs: "
 _NOT_LOWERED = re.compile(r'^ +(?:%[^=]*= )?"?(?!llvm\.)([a-z_]+\.[\w.]+)', re.MULTILINE)
 
@@ -75,6 +77,11 @@ class Batches:
             if calls.compiled:
                 outcomes[units[0]], units = finding_of(calls.failure, "running"), units[1:]
                 continue
+            if shortcuts and len(units) > _MOST_SCREENED and calls.failure.kind != "timeout":
+                parts = self._in_parts(units, -(-len(units) // _WAYS), shortcuts, screened)
+                return outcomes | (
+                    parts if _has_failure(parts) else self._run(units, screened=True)
+                )
             refused = {} if screened else self._not_lowered(units)
             if refused:
                 rest = [unit for unit in units if unit not in refused]
@@ -110,13 +117,23 @@ class Batches:
             return {units[0]: failure}
         # Each part that holds a hang waits for the timeout, so halving would wait many times.
         size = 1 if failure.kind == "timeout" else -(-len(units) // _WAYS)
-        outcomes: dict[Unit, Outcome] = {}
-        for start in range(0, len(units), size):
-            outcomes |= self._run(units[start : start + size], screened=True)
+        outcomes = self._in_parts(units, size, shortcuts=False, screened=True)
         # A batch may be slow merely because it is large.
-        if failure.kind != "timeout" and not any(isinstance(o, Finding) for o in outcomes.values()):
+        if failure.kind != "timeout" and not _has_failure(outcomes):
             outcomes[units[0]] = failure
         return outcomes
+
+    def _in_parts(
+        self, units: Sequence[Unit], size: int, shortcuts: bool, screened: bool
+    ) -> dict[Unit, Outcome]:
+        outcomes: dict[Unit, Outcome] = {}
+        for start in range(0, len(units), size):
+            outcomes |= self._run(units[start : start + size], shortcuts, screened)
+        return outcomes
+
+
+def _has_failure(outcomes: dict[Unit, Outcome]) -> bool:
+    return any(isinstance(outcome, Finding) for outcome in outcomes.values())
 
 
 def _batched(units: Sequence[Unit]) -> list[list[Unit]]:

@@ -1,5 +1,6 @@
 """One subject on its way from transformed IR to a verdict."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from mlir_harness.errors import Unsupported
@@ -88,9 +89,10 @@ class Trial:
 
     @property
     def verdict(self) -> Verdict:
+        verdict = Verdict(tuple(self.findings), subject=self.subject, after=self.transformed.after)
         if not (self.oracle and self._compared):
-            return Verdict(tuple(self.findings), subject=self.subject)
-        return Verdict(tuple(self.findings), self.oracle.name, self.subject, self.oracle.basis)
+            return verdict
+        return replace(verdict, oracle=self.oracle.name, basis=self.oracle.basis)
 
 
 def unit_of(subject: Subject, module: Printed) -> Unit:

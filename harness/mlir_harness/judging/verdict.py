@@ -56,6 +56,8 @@ class Verdict:
     """None if the input could not be made into one."""
     basis: str = ""
     """The oracle and its bound, in words."""
+    after: str = ""
+    """The IR after the passes under test."""
 
     @classmethod
     def of(cls, kind: Kind, detail: str) -> "Verdict":

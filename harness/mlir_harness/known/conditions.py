@@ -54,10 +54,12 @@ class Condition:
         return finding.kind in self.verdicts and bool(said)
 
     def nodes(self, subject: Subject) -> Iterator[Node]:
-        for node in subject.program.operations if subject.program else ():
-            named = self._names(node.op.name) and self._has_type(node)
-            if named and (not self.when or np.any(self._evaluated(self.when, node, subject))):
-                yield node
+        nodes = subject.program.operations if subject.program else ()
+        return (node for node in nodes if self.is_about(node, subject))
+
+    def is_about(self, node: Node, subject: Subject) -> bool:
+        named = self._names(node.op.name) and self._has_type(node)
+        return named and (not self.when or bool(np.any(self._evaluated(self.when, node, subject))))
 
     def as_the_bug_has_it(self, result: Tensor, node: Node, subject: Subject) -> Tensor:
         """A result of the node, with the marked elements as the bug leaves them."""

@@ -35,13 +35,14 @@ class Ledger:
         return {bug.name: bug for bug in read_bugs(self._files)}
 
     @cached_property
-    def _possible(self) -> list[KnownBug]:
+    def possible(self) -> list[KnownBug]:
+        """Those that may excuse a fault here."""
         bugs = self.bugs.values() if self.use_bugs else ()
         return [bug for bug in bugs if not self._is_past_the_fix(bug)]
 
     @cached_property
     def _hanging(self) -> list[KnownBug]:
-        return [bug for bug in self._possible if "timeout" in bug.verdicts]
+        return [bug for bug in self.possible if "timeout" in bug.verdicts]
 
     def judge(
         self, cases: Sequence[Case], confirm: bool = True, wait: bool = True
@@ -67,7 +68,7 @@ class Ledger:
                 return Finding("unsupported", refusal.reason)
         if finding.kind not in FAULTS:
             return finding
-        matching = self._matches(self._possible, subject, finding)
+        matching = self._matches(self.possible, subject, finding)
         matches = [match for match in matching if self._has(match[0])]
         names = (bug.name for bug in accounting_for(subject, finding, matches))
         return replace(finding, known_bugs=tuple(names))

@@ -57,10 +57,10 @@ def _numbers(arguments: Arguments) -> Iterator[float]:
             yield item
 
 
-def isolate_ops(program: Program) -> Candidates:
+def isolate_ops(program: Program, depths: Sequence[int] = (1, 2, 3, 4, 6)) -> Candidates:
     """Each op with only its nearest producers, on the data that it had."""
     constant = _constant_nodes(program)
-    for depth in (1, 2, 3, 4, 6):
+    for depth in depths:
         for node in program.operations:
             kept = frontier = {node}
             for _ in range(depth - 1):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mlir_harness.judging.passes import given_text
-from mlir_harness.judging.verdict import Verdict
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.program.graph import Program
 from mlir_harness.reduction import programs
@@ -25,15 +24,14 @@ Progress = Callable[[Failing], None]
 class Shrinker:
     def __init__(
         self,
-        verdict: Verdict,
+        failing: Failing,
         ledger: Ledger,
         progress: Progress = lambda _: None,
         patience: float = PATIENCE,
     ) -> None:
-        assert verdict.subject
-        self.best = Failing(verdict.subject, verdict.chief, verdict)
-        self._trials, self._progress = Trials(ledger, verdict.chief), progress
-        self._passes = verdict.subject.options.passes
+        self.best = failing
+        self._trials, self._progress = Trials(ledger, failing.fault), progress
+        self._passes = failing.subject.options.passes
         self._start, self._patience = time.monotonic(), patience
 
     def shrink(self) -> Failing:

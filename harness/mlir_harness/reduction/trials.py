@@ -38,18 +38,18 @@ class Trials:
             if not batch:
                 break
             for case, verdict in zip(batch, self.ledger.judge(batch, confirm=False), strict=True):
-                if self._same(verdict) and (confirmed := self.failing(case)):
+                if self.same(verdict) and (confirmed := self.failing(case)):
                     return confirmed
         return None
 
     def failing(self, case: Case) -> Failing | None:
-        found = self._same(self.ledger.judge([case])[0])
+        found = self.same(self.ledger.judge([case])[0])
         unvouched = found and found.subject.program is None and found.subject.expected is None
         if found and unvouched and found.fault.stage == "running":
             return None if undefined([found.subject], self.ledger.toolchain)[0] else found
         return found
 
-    def _same(self, verdict: Verdict) -> Failing | None:
+    def same(self, verdict: Verdict) -> Failing | None:
         for fault in verdict.faults:
             # A new bug must not shrink into a known one, nor one known bug into another.
             known = set(fault.known_bugs)

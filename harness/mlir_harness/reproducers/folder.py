@@ -33,9 +33,10 @@ class Report:
     shows_it: bool
 
 
-def report_of(shrinker: Shrinker, ledger: Ledger, others: Sequence[str]) -> Report:
+def report_of(
+    shrinker: Shrinker, culprit: Culprit, ledger: Ledger, others: Sequence[str]
+) -> Report:
     """`shrinker` has shrunk the failure. `others` are toolchains on which to try it too."""
-    culprit = shrinker.blame()
     toolchain, smallest = ledger.toolchain, shrinker.best
     subject = smallest.subject
     alone = shrinker.with_one_pass()

@@ -8,22 +8,27 @@ from mlir_harness.subjects.subject import Options
 
 @dataclass(frozen=True)
 class Transform:
-    passes: str
+    own: str
+    on_linalg: bool
     script: str = ""
+
+    @property
+    def passes(self) -> str:
+        return f"{TOSA_TO_LINALG},{self.own}" if self.on_linalg else self.own
 
     def applied(self, options: Options) -> Options:
         """What a case runs ahead of the lowering to linalg stays, since that may need it."""
         ahead, lowering, _ = options.passes.partition(TOSA_TO_LINALG)
-        kept = ahead if lowering and lowering in self.passes else ""
+        kept = ahead if lowering and self.on_linalg else ""
         return replace(options, passes=kept + self.passes, script=self.script)
 
 
 def _on_tosa(passes: str) -> Transform:
-    return Transform(f"func.func({passes})")
+    return Transform(f"func.func({passes})", False)
 
 
 def _on_linalg(passes: str, script: str = "") -> Transform:
-    return Transform(f"{TOSA_TO_LINALG},{passes}", script)
+    return Transform(passes, True, script)
 
 
 def _scripted(matched: str, *steps: str) -> Transform:

@@ -1,0 +1,99 @@
+"""The programs of one round. Each generation builds on those that the passes treated unusually."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mlir_harness.execution.lowering import TOSA_TO_LINALG, default_passes
+from mlir_harness.fuzzing.draft import Draft, Style
+from mlir_harness.fuzzing.growth import grow
+from mlir_harness.fuzzing.pipelines import Pipelines
+from mlir_harness.fuzzing.steering import Steering
+from mlir_harness.judging.verdict import Verdict
+from mlir_harness.known.ledger import Ledger
+from mlir_harness.program.op import Op
+from mlir_harness.subjects.subject import Options, Subject
+
+MOST_OPS = 30
+_LENGTHS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8, 12, MOST_OPS)
+_MOST_SCRIPTED = 4
+"""Tiling and vectorising make each op very long."""
+_PIPELINES = 8
+_PARENTS = 24
+_NAMES_AND_SIZES = re.compile(
+    r"%[\w#.-]+|(?<![\d\w])(?!1x)\d+(?:\.[\de+-]+)?|(?<=x)(?!1x)\d+|<\[.*\]>"
+)
+
+
+@dataclass(frozen=True)
+class Aim:
+    ops: Sequence[Op]
+    passes: str | None = None
+    """The user's, in place of random ones."""
+
+
+class Breeder:
+    def __init__(self, seed: str, aim: Aim, ledger: Ledger) -> None:
+        self._rng, self._aim = random.Random(seed), aim
+        self._pipelines, self._steering = Pipelines(ledger.toolchain.front), Steering(ledger)
+        self._drafts: dict[Subject, tuple[Draft, Options]] = {}
+        self._parents: list[tuple[Draft, Options]] = []
+        self._seen: Counter[str] = Counter()
+
+    def generation(self, count: int) -> list[Subject]:
+        rng = self._rng
+        pipelines = [self._options(lowers=number > 0) for number in range(_PIPELINES)]
+        self._drafts = {}
+        for _ in range(count):
+            if self._parents and rng.random() < 0.3:
+                parent, options = rng.choice(self._parents)
+                draft, more = replace(parent, values=list(parent.values)), rng.randint(1, 2)
+            else:
+                options, style = rng.choice(pipelines[1:]), Style.random(rng)
+                # The lowering drops encodings itself, which would hide what other passes do.
+                options = pipelines[0] if style.encoded and rng.random() < 0.4 else options
+                draft, more = Draft(rng, style, self._steering.under(options)), rng.choice(_LENGTHS)
+            if subject := self._grown(draft, more, options):
+                self._drafts[subject] = draft, options
+        return list(self._drafts)
+
+    def learn(self, verdicts: Sequence[Verdict]) -> None:
+        """A line of the passes' output counts for more, the fewer programs have had its like."""
+        lines = {
+            verdict.subject: set(_NAMES_AND_SIZES.sub("", verdict.after).split("\n"))
+            for verdict in verdicts
+            if verdict.subject and verdict.kind == "pass"
+        }
+        for some in lines.values():
+            self._seen.update(some)
+        rarity = {
+            subject: sum(self._seen[line] == 1 for line in some) / len(subject.op_names)
+            for subject, some in lines.items()
+        }
+        best = sorted(rarity, key=rarity.__getitem__, reverse=True)[:_PARENTS]
+        self._parents = [self._drafts[subject] for subject in best]
+
+    def _options(self, lowers: bool) -> Options:
+        if self._aim.passes is not None:
+            return Options(self._aim.passes)
+        return self._pipelines.random(self._rng, lowers)
+
+    def _grown(self, draft: Draft, more: int, options: Options) -> Subject | None:
+        most = _MOST_SCRIPTED if options.script else MOST_OPS
+        for _ in range(more):
+            before = len(draft.values)
+            grow(draft, self._aim.ops)
+            if before and len(draft.operations) > most:
+                del draft.values[before:]
+                break
+        if not draft.values:
+            return None
+        program = draft.program()
+        passes = options.passes
+        if self._aim.passes is None:
+            passes = passes.replace(TOSA_TO_LINALG, default_passes(program))
+        # Optimising takes as long as all the rest, and longer the more ops there are.
+        optimised = len(program.operations) <= 3 and not options.script and draft.chance(0.2)
+        return Subject(program, replace(options, passes=passes, opt_level=2 * optimised))

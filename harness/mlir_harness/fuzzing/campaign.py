@@ -1,0 +1,124 @@
+"""A campaign is a row of rounds. Each depends on the seed and its number, and on no other round."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mlir_harness.fuzzing.breeding import Aim, Breeder
+from mlir_harness.fuzzing.findings import Findings, Found, folder_name
+from mlir_harness.fuzzing.recipes import RECIPES
+from mlir_harness.fuzzing.triage import chosen_passes, narrowed
+from mlir_harness.judging.causes import cause_of
+from mlir_harness.judging.verdict import Finding, Verdict
+from mlir_harness.known.ledger import Ledger
+from mlir_harness.reduction.shrink import Shrinker
+from mlir_harness.reduction.trials import Failing, Trials
+from mlir_harness.reproducers.folder import report_of
+
+_GENERATIONS = (48, 96, 96)
+_MOST_LEADS = 16
+_PATIENCE = 1.0
+"""Seconds spent on a finding's shapes and data. `repro` on its file goes further."""
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    found: list[Found] = field(default_factory=list)
+    is_whole: bool = True
+
+
+@dataclass(frozen=True)
+class Campaign:
+    seed: int
+    aim: Aim
+    findings: Findings
+    deadline: float
+
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def title(self, ledger: Ledger) -> str:
+        """All that the programs depend on, so that a folder can hold several campaigns."""
+        ops = "all ops" if len(self.aim.ops) == len(RECIPES) else sorted(map(str, self.aim.ops))
+        steered = "known bugs" if ledger.use_bugs else "no known bugs"
+        passes = "random passes" if self.aim.passes is None else self.aim.passes
+        return f"seed {self.seed}; {ledger.toolchain.identity}; {ops}; {passes}; {steered}"
+
+    def round(self, ledger: Ledger, number: int) -> Tally:
+        breeder, tally = Breeder(f"{self.seed} {number}", self.aim, ledger), Tally()
+        for size in _GENERATIONS:
+            if self.is_over:
+                break
+            verdicts = ledger.judge(breeder.generation(size), confirm=False, wait=False)
+            breeder.learn(verdicts)
+            tally.counts.update(word for verdict in verdicts for word in _counted(verdict))
+            for lead in narrowed(self._leads(verdicts), ledger):
+                if not self.is_over and (found := self._followed(lead, ledger)):
+                    tally.found.append(found)
+        tally.is_whole = not self.is_over
+        return tally
+
+    def _leads(self, verdicts: Sequence[Verdict]) -> list[Failing]:
+        """One of each look, and the small ones first, since they cost the least to narrow."""
+        leads = [
+            Failing(verdict.subject, fault, verdict)
+            for verdict in verdicts
+            for fault in verdict.faults
+            if verdict.subject and _is_a_bug(fault)
+        ]
+        leads.sort(key=lambda lead: (bool(lead.fault.known_bugs), len(lead.subject.op_names)))
+        looks = {_look(lead): lead for lead in reversed(leads)}
+        fresh = (one for one in leads if looks[_look(one)] is one)
+        return [one for one in fresh if not self.findings.leads_to_one(_look(one))][:_MOST_LEADS]
+
+    def _followed(self, lead: Failing, ledger: Ledger) -> Found | None:
+        look, known = _look(lead), lead.fault.known_bugs
+        if self.findings.leads_to_one(look):
+            return None
+        confirmed = Trials(ledger, lead.fault).failing(lead.subject)
+        if confirmed is None:
+            return None
+        shrinker = Shrinker(confirmed, ledger, patience=0 if known else _PATIENCE)
+        shrinker.shrink()
+        culprit, smallest = shrinker.blame(), shrinker.best
+        cause = cause_of(smallest.subject, smallest.fault)
+        cause = cause if known else f"{culprit.name or 'the lowering'} gives {cause}"
+        options, name = smallest.subject.options, folder_name(cause)
+        found = Found(
+            name,
+            cause,
+            smallest.fault.kind,
+            options.passes,
+            options.opt_level,
+            next(iter(known), None),
+            str(ledger.toolchain.identity),
+        )
+        is_first = not self.findings.has(name) and self.findings.add(
+            found, report_of(shrinker, culprit, ledger, []).files
+        )
+        self.findings.remember(look, name)
+        return found if is_first else None
+
+
+def _look(lead: Failing) -> str:
+    """Equal for failures that would be reduced to the same finding."""
+    cause = cause_of(lead.subject, lead.fault)
+    if lead.fault.known_bugs:
+        return cause
+    return f"{cause} {sorted({one.name for one in chosen_passes(lead.subject)})}"
+
+
+def _is_a_bug(fault: Finding) -> bool:
+    """A refusal is none, unless the conversion took the op and then left types that disagree."""
+    return fault.kind != "compile-error" or "materializ" in fault.detail.partition("\n")[0]
+
+
+def _counted(verdict: Verdict) -> Iterator[str]:
+    yield "programs"
+    if verdict.oracle:
+        yield "executed"
+    elif not any(map(_is_a_bug, verdict.faults)):
+        yield "refused"

@@ -1,0 +1,46 @@
+"""The data of a random program: ordinary, extreme, or a constant that folders look for."""
+
+import random
+
+import numpy as np
+
+from mlir_harness.subjects import data
+from mlir_reference.dtypes import Array, DType
+
+
+def special_number(rng: random.Random, dtype: DType) -> float:
+    plain = [n for n in (0, 0, 1, 1, -1, 2, 3, 8) if dtype.min <= n <= dtype.max]
+    number: float = rng.choice(
+        plain if rng.random() < 0.65 else data.special_values(dtype).tolist()
+    )
+    return number
+
+
+def numbers(
+    rng: random.Random, dtype: DType, shape: data.Shape, caution: int, splat: bool
+) -> Array:
+    """The greater `caution` is, the more ops are defined on them."""
+    if splat:
+        number = rng.choice((0, 1, 1, 2, 3)) if caution else special_number(rng, dtype)
+        return np.full(shape, min(number, dtype.max) if caution else number)
+    bold = (data.typical,) * 4 + (data.SMALL, data.SMALL, data.edges, _extreme, _one_special)
+    makers = (bold, (data.SMALL, data.NOT_ZERO, data.POSITIVE), (data.POSITIVE, _SHIFTS))
+    maker = rng.choice(makers[min(caution, 2)])
+    return maker(np.random.default_rng(rng.getrandbits(32)), dtype, shape)
+
+
+_SHIFTS = data.among(*range(8))
+
+
+def _extreme(rng: np.random.Generator, dtype: DType, shape: data.Shape) -> Array:
+    """Near one limit, or near both."""
+    signs = rng.choice([-1, 1], shape if rng.random() < 0.5 else ()) if dtype.min else 1
+    near = signs * rng.uniform(0.7, 0.95, shape) * dtype.max
+    return np.asarray(near if dtype.is_float else np.round(near))
+
+
+def _one_special(rng: np.random.Generator, dtype: DType, shape: data.Shape) -> Array:
+    """Often enough that it fills a whole row or window."""
+    special = rng.choice(data.special_values(dtype))
+    chosen = rng.random(shape) < rng.choice([0.2, 0.8])
+    return np.where(chosen, special, data.typical(rng, dtype, shape))

@@ -1,0 +1,38 @@
+"""Tells failures that are likely to share a cause from those that are not."""
+
+import re
+
+from mlir_harness.judging.symptom import Symptom
+from mlir_harness.judging.verdict import Finding
+from mlir_harness.program.graph import Node
+from mlir_harness.subjects.subject import Subject
+from mlir_reference.dtypes import DType
+
+_PARTICULARS = re.compile(r"^\d+:\d+: |error: |'?(?:tensor|memref|vector)<.*|[(%].*|#?-?\b\d+\b")
+_LONGEST_GIST = 80
+
+
+def cause_of(subject: Subject, fault: Finding) -> str:
+    """In words. Sizes, data and exact types are left out, since a bug shows in many."""
+    if fault.known_bugs:
+        return fault.known_bugs[0]
+    nodes = subject.program.operations if subject.program else []
+    nodes = [node for node in nodes if node.op.name != "tensor.cast"] or nodes
+    if fault.kind == "wrong-result":
+        names, gist = [_with_types(node) for node in nodes], Symptom.of(fault).mark
+    else:
+        # One function lowers them all, and only the folders are each op's own.
+        shared = fault.kind == "encoding-dropped" or "'linalg." in fault.detail.partition("\n")[0]
+        names = ["an elementwise op" if shared and n.op.elementwise else n.op.name for n in nodes]
+        gist = " ".join(_PARTICULARS.sub("", fault.detail.partition("\n")[0]).split())
+    ops = ", ".join(dict.fromkeys(names or subject.op_names))
+    return f"{fault.kind} in {ops}" + (f": {gist[:_LONGEST_GIST].rstrip(' :,')}" if gist else "")
+
+
+def _with_types(node: Node) -> str:
+    kinds = dict.fromkeys(map(_family, (node.op.data_type(node), node.results[0].dtype)))
+    return f"{node.op.name} of {' to '.join(kinds)}"
+
+
+def _family(dtype: DType) -> str:
+    return "floats" if dtype.is_float else "booleans" if dtype.bits == 1 else "integers"
