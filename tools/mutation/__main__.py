@@ -123,7 +123,7 @@ def _fates(
                 fates[mutant] = "survived"
                 live.append((mutant, front.case(subject, mutated)))
         for (mutant, _), verdict in zip(
-            live, ledger.judge([case for _, case in live], confirm=False), strict=True
+            live, ledger.judge([case for _, case in live], "batch"), strict=True
         ):
             if any(not fault.known_bugs for fault in verdict.faults):
                 fates[mutant] = "killed"

@@ -17,7 +17,7 @@ from mlir_harness.program.op import Op
 from mlir_harness.subjects.subject import Options, Subject
 
 MOST_OPS = 30
-_LENGTHS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8, 12, MOST_OPS)
+_LENGTHS = (*(1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5) * 4, 6, 7, 8, 12, MOST_OPS)
 _MOST_SCRIPTED = 4
 """Tiling and vectorising make each op very long."""
 _PIPELINES = 8

@@ -18,7 +18,7 @@ from mlir_harness.reproducers.folder import report_of
 
 _GENERATIONS = (48, 96, 96)
 _MOST_LEADS = 16
-_PATIENCE = 1.0
+_PATIENCE = 0.6
 """Seconds spent on a finding's shapes and data. `repro` on its file goes further."""
 
 
@@ -52,7 +52,7 @@ class Campaign:
         for size in _GENERATIONS:
             if self.is_over:
                 break
-            verdicts = ledger.judge(breeder.generation(size), confirm=False, wait=False)
+            verdicts = ledger.judge(breeder.generation(size), "batch", wait=False)
             breeder.learn(verdicts)
             tally.counts.update(word for verdict in verdicts for word in _counted(verdict))
             for lead in narrowed(self._leads(verdicts), ledger):
@@ -81,7 +81,8 @@ class Campaign:
         confirmed = Trials(ledger, lead.fault).failing(lead.subject)
         if confirmed is None:
             return None
-        shrinker = Shrinker(confirmed, ledger, patience=0 if known else _PATIENCE)
+        patience = _PATIENCE / 4 if known else _PATIENCE
+        shrinker = Shrinker(confirmed, ledger, patience=patience)
         shrinker.shrink()
         culprit, smallest = shrinker.blame(), shrinker.best
         cause = cause_of(smallest.subject, smallest.fault)

@@ -20,10 +20,11 @@ LOWERING = split(TOSA_TO_LINALG)
 def narrowed(leads: Sequence[Failing], ledger: Ledger) -> list[Failing]:
     """Each step is one batch for all of them. The results are leads too, and not confirmed."""
     best, trials = list(leads), [Trials(ledger, lead.fault) for lead in leads]
-    for step in _STEPS:
-        offers = [list(step(lead.subject)) for lead in best]
-        verdicts = iter(ledger.judge([*itertools.chain(*offers)], confirm=False, wait=False))
-        for place, offered in enumerate(offers):
+    for step, effort in itertools.product(_STEPS, dict.fromkeys(one.effort for one in trials)):
+        places = [place for place, one in enumerate(trials) if one.effort == effort]
+        offers = {place: list(step(best[place].subject)) for place in places}
+        verdicts = iter(ledger.judge([*itertools.chain(*offers.values())], effort, wait=False))
+        for place, offered in offers.items():
             failing = [trials[place].same(next(verdicts)) for _ in offered]
             best[place] = next(filter(None, failing), best[place])
     return best

@@ -8,7 +8,9 @@ from mlir_harness.program.graph import Node
 from mlir_harness.subjects.subject import Subject
 from mlir_reference.dtypes import DType
 
-_PARTICULARS = re.compile(r"^\d+:\d+: |error: |'?(?:tensor|memref|vector)<.*|[(%].*|#?-?\b\d+\b")
+_PARTICULARS = re.compile(
+    r"^\d+:\d+: |error: |'?(?:tensor|memref|vector)<.*|[(%].*|, has .*|#?-?\b\d+\b"
+)
 _LONGEST_GIST = 80
 
 
@@ -21,12 +23,19 @@ def cause_of(subject: Subject, fault: Finding) -> str:
     if fault.kind == "wrong-result":
         names, gist = [_with_types(node) for node in nodes], Symptom.of(fault).mark
     else:
-        # One function lowers them all, and only the folders are each op's own.
-        shared = fault.kind == "encoding-dropped" or "'linalg." in fault.detail.partition("\n")[0]
-        names = ["an elementwise op" if shared and n.op.elementwise else n.op.name for n in nodes]
+        # A fault in what a family of ops is lowered to is one fault. Folders are each op's own.
+        named = Symptom.of(fault).mark
+        shared = fault.kind == "encoding-dropped" or named.startswith(("linalg.", "tensor."))
+        names = [_kind(node) if shared else node.op.name for node in nodes]
         gist = " ".join(_PARTICULARS.sub("", fault.detail.partition("\n")[0]).split())
     ops = ", ".join(dict.fromkeys(names or subject.op_names))
     return f"{fault.kind} in {ops}" + (f": {gist[:_LONGEST_GIST].rstrip(' :,')}" if gist else "")
+
+
+def _kind(node: Node) -> str:
+    if node.op.elementwise and not node.op.name.endswith(("table", "rescale", "identity")):
+        return "an elementwise op"
+    return "a reduction" if node.op.name.startswith("tosa.reduce") else node.op.name
 
 
 def _with_types(node: Node) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from mlir_harness.errors import Unsupported
 from mlir_harness.execution.link import Unit
@@ -22,27 +23,30 @@ NO_ORACLE = (
 )
 KNOWN_HANG = Finding("timeout", "not waited for, since the passes are known to hang", "passes")
 
+Effort = Literal["passes", "batch", "verdict"]
+"""The first two give only leads: nothing is executed, or no failure is run again alone."""
+
 
 def judge(
     cases: Sequence[Case],
     toolchain: Toolchain,
-    confirm: bool = True,
+    effort: Effort = "verdict",
     hangs: Callable[[Subject], bool] = lambda _: False,
 ) -> list[Verdict]:
-    """Without `confirm`, what fails in a batch is not run again alone, so it is only a lead."""
     admitted = admit(cases, toolchain)
     subjects = [one for one in admitted if isinstance(one, Subject)]
-    verdicts = iter(_judge(_trials(subjects, toolchain, hangs), toolchain, confirm))
+    verdicts = iter(_judge(_trials(subjects, toolchain, hangs), toolchain, effort))
     return [next(verdicts) if isinstance(one, Subject) else one for one in admitted]
 
 
-def _judge(outcomes: list[Trial | Verdict], toolchain: Toolchain, confirm: bool) -> list[Verdict]:
+def _judge(outcomes: list[Trial | Verdict], toolchain: Toolchain, effort: Effort) -> list[Verdict]:
     trials = [outcome for outcome in outcomes if isinstance(outcome, Trial)]
-    _inspect([trial for trial in trials if trial.needs_structure], toolchain)
-    sound = [trial for trial in trials if trial.generic != ""]
+    runs = effort != "passes"
+    _inspect([trial for trial in trials if trial.needs_structure or not runs], toolchain)
+    sound = [trial for trial in trials if trial.generic != "" and runs]
     for level in sorted({trial.subject.options.opt_level for trial in sound}):
         at_level = [trial for trial in sound if trial.subject.options.opt_level == level]
-        _execute(at_level, Batches(level, toolchain, confirm), toolchain)
+        _execute(at_level, Batches(level, toolchain, effort == "verdict"), toolchain)
     return [outcome.verdict if isinstance(outcome, Trial) else outcome for outcome in outcomes]
 
 

@@ -72,9 +72,11 @@ def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
 
 
 def _run(texts: Sequence[str | bytes], pipeline: str, runner: PassRunner) -> list[str | Finding]:
-    if error := runner.complaint_about(pipeline):
+    # Asking costs a tool as much as running, so one module's success is answer enough.
+    first = [] if texts[1:] else attempt_passes(texts, pipeline, runner, "passes")
+    if not (first and isinstance(first[0], str)) and (error := runner.complaint_about(pipeline)):
         return [Finding("invalid-input", f"the pipeline does not parse: {error}")] * len(texts)
-    return attempt_passes(texts, pipeline, runner, "passes")
+    return first or attempt_passes(texts, pipeline, runner, "passes")
 
 
 def _apart(subject: Subject, text: str | bytes, runner: PassRunner) -> dict[str, str | Finding]:

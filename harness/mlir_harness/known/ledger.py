@@ -8,7 +8,7 @@ from typing import Literal
 
 from mlir_harness.errors import UsageError
 from mlir_harness.judging.intake import Case
-from mlir_harness.judging.judge import KNOWN_HANG, judge
+from mlir_harness.judging.judge import KNOWN_HANG, Effort, judge
 from mlir_harness.judging.verdict import FAULTS, Finding, Verdict
 from mlir_harness.known.entries import KnownBug, read_bugs, read_refusals
 from mlir_harness.known.excuses import Match, accounting_for
@@ -45,10 +45,10 @@ class Ledger:
         return [bug for bug in self.possible if "timeout" in bug.verdicts]
 
     def judge(
-        self, cases: Sequence[Case], confirm: bool = True, wait: bool = True
+        self, cases: Sequence[Case], effort: Effort = "verdict", wait: bool = True
     ) -> list[Verdict]:
         """Without `wait`, an encoded program that matches a known hang runs only unencoded."""
-        verdicts = judge(cases, self.toolchain, confirm, lambda one: not wait and self._hangs(one))
+        verdicts = judge(cases, self.toolchain, effort, lambda one: not wait and self._hangs(one))
         return [self._with_notes(verdict) for verdict in verdicts]
 
     def _hangs(self, subject: Subject) -> bool:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import Array, DType
+from mlir_reference.errors import legal
 from mlir_reference.tensor import Tensor
 
 if TYPE_CHECKING:
@@ -112,6 +113,9 @@ class Program:
 
     def __call__(self, inputs: Sequence[Tensor]) -> tuple[Tensor, ...]:
         """The results on other inputs, as when it is the body of a loop."""
+        pairs = zip(self.parameters, inputs, strict=False)
+        fit = all(value.type.fits(one.shape) and value.dtype is one.dtype for value, one in pairs)
+        legal(fit and len(inputs) == len(self.parameters), "the inputs must fit the region")
         given = {value.node: one for value, one in zip(self.parameters, inputs, strict=True)}
 
         def evaluated(node: Node, arguments: Arguments) -> Sequence[Value]:

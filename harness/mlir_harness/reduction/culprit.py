@@ -56,8 +56,8 @@ def _with_the_lowering_under_test(failing: Failing, trials: Trials) -> Failing:
 
 def _with_fewer(subject: Subject) -> Iterator[Subject]:
     passes = split(subject.options.passes)
-    kept = [passes[:count] for count in range(len(passes))]
-    kept += [[one] for one in passes[1:]]
+    kept = [[], *([one] for one in passes)] if passes[1:] else [[]] * len(passes)
+    kept += [passes[:count] for count in range(len(passes))]
     kept += [passes[:place] + passes[place + 1 :] for place in range(len(passes))]
     if subject.options.opt_level:
         yield with_options(subject, opt_level=0)

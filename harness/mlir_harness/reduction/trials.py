@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from mlir_harness.judging.batches import in_groups
 from mlir_harness.judging.definedness import undefined
 from mlir_harness.judging.intake import Case
+from mlir_harness.judging.judge import Effort
 from mlir_harness.judging.symptom import Symptom
 from mlir_harness.judging.verdict import Finding, Verdict
 from mlir_harness.known.ledger import Ledger
@@ -30,6 +31,11 @@ class Trials:
         self.symptom = replace(Symptom.of(fault), places=())
         self._known = set(fault.known_bugs)
 
+    @property
+    def effort(self) -> Effort:
+        """The least that shows the failure."""
+        return "passes" if self.symptom.stage in ("input", "passes") else "batch"
+
     def first_failing(self, candidates: Iterable[Case]) -> Failing | None:
         """Candidates share compiles, and only the one that is chosen is confirmed alone."""
         pending = iter(candidates)
@@ -37,7 +43,7 @@ class Trials:
             batch = next(in_groups(pending, count, _elements, _ELEMENTS_AT_ONCE), None)
             if not batch:
                 break
-            for case, verdict in zip(batch, self.ledger.judge(batch, confirm=False), strict=True):
+            for case, verdict in zip(batch, self.ledger.judge(batch, self.effort), strict=True):
                 if self.same(verdict) and (confirmed := self.failing(case)):
                     return confirmed
         return None
