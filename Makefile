@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 ARM := .venv/arm
 PER_OP ?= 40
 
-.PHONY: run bench test releases test-releases ladder cross-check mutation lint format docs
+.PHONY: run bench test releases test-releases ladder confirm cross-check mutation lint format docs
 
 run: $(INSTALLED)
 	$(BIN)/mlir-harness run -n auto $(ARGS)
@@ -21,6 +21,9 @@ test-releases: releases
 
 ladder: releases
 	$(BIN)/python -m tools.ladder $(ARGS)
+
+confirm: releases
+	$(BIN)/python -m tools.confirm $(ARGS)
 
 cross-check: $(INSTALLED) $(ARM)/installed
 	$(BIN)/python -m tools.cross_check $(ARM)/bin $(PER_OP)
