@@ -12,6 +12,7 @@ from pathlib import Path
 from mlir_harness.known.entries import KnownBug, read_bugs
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.reduction.shrink import Shrinker
+from mlir_harness.reduction.trials import Failing
 from mlir_harness.reproducers.folder import report_of, write
 from mlir_harness.supply.locate import open_toolchain
 from mlir_harness.toolchains.tools import Tools
@@ -60,11 +61,11 @@ def command_for(test: Path, tools: Path | None) -> list[str | Path]:
 def confirm(bug: KnownBug, ledger: Ledger, folder: Path) -> tuple[bool, str]:
     """Does what `repro` does, short of trying the other releases, and runs the test."""
     (verdict,) = ledger.judge([bug.witness])
-    if bug.name not in verdict.chief.known_bugs:
+    if bug.name not in verdict.chief.known_bugs or not verdict.subject:
         return False, f"its witness gives {verdict.kind}, and not as this bug"
-    shrinker = Shrinker(verdict, ledger)
+    shrinker = Shrinker(Failing(verdict.subject, verdict.chief, verdict), ledger)
     shrinker.shrink()
-    write(report_of(shrinker, ledger, []).files, folder)
+    write(report_of(shrinker, shrinker.blame(), ledger, []).files, folder)
     tools = ledger.toolchain.folder / "bin" if isinstance(ledger.toolchain, Tools) else None
     command = command_for(folder / "repro.mlir", tools)
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)

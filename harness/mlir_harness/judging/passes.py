@@ -13,6 +13,7 @@ from mlir_harness.judging.verdict import Finding
 from mlir_harness.program.forms import Inexpressible
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.toolchains.base import PassRunner
+from mlir_reference.errors import IllegalProgram
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,8 @@ def transform(
             built[subject] = "" if subject.written else build(programs[subject], spellings)
         except Inexpressible as error:
             outcomes[subject] = Finding("compile-error", str(error))
+        except IllegalProgram as error:
+            outcomes[subject] = Finding("invalid-input", str(error))
         else:
             groups[subject.options.passes][_text(subject, built[subject], erased)].append(subject)
     for pipeline, sharers in groups.items():

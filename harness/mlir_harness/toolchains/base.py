@@ -70,8 +70,10 @@ class Executable:
     def llvm_options(self) -> list[str]:
         """An engine runs the optimising code generator at every level. These switch it off."""
         skips = self.shortcuts and self.opt_level == 0
-        off = ("combiner-disabled", *(f"disable-{name}" for name in _SKIPPED))
-        states = dict.fromkeys(_OPTIMISATIONS, not skips) | dict.fromkeys(off, skips)
+        states = {f"disable-{name}": skips for name in _SKIPPED}
+        states |= dict.fromkeys(_OPTIMISATIONS, not skips)
+        # Without the combiner, some ops on floats of 16 bits cannot be legalised.
+        states["combiner-disabled"] = skips and "f16" not in self.module
         return [f"-{name}={state:d}" for name, state in states.items()]
 
 
