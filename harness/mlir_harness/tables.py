@@ -53,6 +53,9 @@ class Table:
             raise self.error(f"each item of {key} must be a {_name(kind)}")
         return tuple(items)
 
+    def one_or_more(self, key: str) -> tuple[str, ...]:
+        return (self.get(key, str),) if type(self._items.get(key)) is str else self.list(key, str)
+
     def table(self, key: str) -> "Table":
         return Table(self.get(key, dict), f"{self.origin}, {key}")
 

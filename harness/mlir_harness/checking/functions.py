@@ -32,6 +32,10 @@ class Checked:
     generated: bool = False
     """Whether the inputs were made up from the seed."""
 
+    @property
+    def place(self) -> str:
+        return self.file + (f" @{self.function}" if self.function else "")
+
 
 @dataclass(eq=False)
 class _Pending:

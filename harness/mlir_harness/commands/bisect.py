@@ -11,6 +11,7 @@ import click
 
 from mlir_harness.commands.check import NOTHING_RAN
 from mlir_harness.commands.options import Given, check_options, json_option
+from mlir_harness.commands.run import command_line
 from mlir_harness.errors import ToolchainError, UsageError
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class _Bisection:
                 # Git would take any other way out, such as Ctrl-C, for a verdict.
                 sys.stderr.flush()
                 os._exit(status)
-        again = [sys.executable, "-P", "-m", "mlir_harness", *sys.argv[1:]]
+        again = command_line(*sys.argv[1:])
         result = checkout.bisect(values["good"], values["bad"], again)
         journal.discard()
         return result

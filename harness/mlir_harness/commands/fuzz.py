@@ -4,7 +4,7 @@ import itertools
 import json
 import sys
 import time
-from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +15,13 @@ from mlir_harness.commands.options import (
     Given,
     compiler_options,
     folder_option,
+    html_option,
     jobs_option,
     json_option,
     toolchain_option,
 )
+from mlir_harness.reports.files import RESULTS, check_writable, save_json, save_page
+from mlir_harness.reports.results import Results
 
 if TYPE_CHECKING:
     from mlir_harness.fuzzing.campaign import Campaign
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 @compiler_options
 @toolchain_option
 @json_option
+@html_option
 @jobs_option
 def command(
     seconds: float,
@@ -45,6 +49,7 @@ def command(
     folder: Path,
     toolchain: str | None,
     as_json: bool,
+    html: Path | None,
     jobs: int,
     **values: Any,
 ) -> None:
@@ -53,65 +58,69 @@ def command(
     Run it again with the same DIR to go on. The exit status is 1 if DIR holds a new bug.
     """
     given, deadline = Given(values), time.monotonic() + seconds
+    check_writable(html)
     with given.open(toolchain) as llvm:
         from mlir_harness.fuzzing.breeding import Aim
         from mlir_harness.fuzzing.campaign import Campaign
         from mlir_harness.fuzzing.findings import Findings
         from mlir_harness.fuzzing.growth import ops_named
 
-        passes = None if values["passes"] is None else given.request.options.passes
+        passes = None if given.passes is None else given.request.options.passes
         aim = Aim(ops_named(" ".join(ops).replace(",", " ").split()), passes)
         ledger = given.ledger(llvm)
         click.echo(f"Testing {llvm}, with --seed {seed}", err=as_json)
-        hunt = _Hunt(Campaign(seed, aim, Findings(folder), deadline), as_json)
+        hunt = _Hunt(Campaign(seed, aim, Findings(folder), deadline, toolchain), as_json)
         with hunt.campaign.findings.opened():
             try:
                 hunt.run(ledger, jobs, given.reopener(toolchain))
             finally:
-                hunt.conclude()
-    sys.exit(1 if hunt.new else 0 if hunt.counts["executed"] else NOTHING_RAN)
+                hunt.conclude(html)
+    sys.exit(1 if hunt.new else 0 if hunt.totals.executed else NOTHING_RAN)
 
 
 class _Hunt:
     def __init__(self, campaign: "Campaign", as_json: bool) -> None:
         self.campaign, self._as_json = campaign, as_json
-        self.counts: Counter[str] = Counter()
+        self.totals = Results()
         self._shown: dict[str, Found] = {}
 
     @property
     def new(self) -> int:
         return sum(found.known_bug is None for found in self._shown.values())
 
-    def run(self, ledger: "Ledger", jobs: int, another: Any) -> None:
+    def run(self, ledger: "Ledger", jobs: int, another: Callable[[], "Ledger"]) -> None:
         from mlir_harness.commands.jobs import in_order
         from mlir_harness.commands.progress import progress_bar
 
         campaign, start = self.campaign, time.monotonic()
         title = campaign.title(ledger)
-        done = campaign.findings.rounds_done(title)
+        done, stored = campaign.findings.rounds_done(title), campaign.findings.totals()
         numbers = itertools.takewhile(lambda _: not campaign.is_over, itertools.count(done))
         self._show(campaign.findings.all())
         with progress_bar(campaign.deadline - start) as show:
-            show(0, self._totals)
+            show(0, self._status)
             is_unbroken = True
             for tally in in_order(campaign.round, numbers, jobs, ledger, another):
-                self.counts += tally.counts
+                self.totals.merge(tally.totals)
+                stored.merge(tally.totals)
+                save_json(vars(stored), campaign.findings.folder / RESULTS)
                 self._show(tally.found)
                 if is_unbroken := is_unbroken and tally.is_whole:
                     campaign.findings.record(title, done := done + 1)
-                show(time.monotonic() - start, self._totals)
+                show(time.monotonic() - start, self._status)
 
-    def conclude(self) -> None:
+    def conclude(self, html: Path | None) -> None:
         """A round that was cut short may have stored findings too."""
         self._show(self.campaign.findings.all())
-        click.echo(self._totals, err=self._as_json)
+        click.echo(self._status, err=self._as_json)
+        if html:
+            save_page(self.campaign.findings.shown_in(self.campaign.findings.totals()), html)
 
     @property
-    def _totals(self) -> str:
-        programs, executed = self.counts["programs"], self.counts["executed"]
+    def _status(self) -> str:
+        programs, executed = self.totals.verdicts.total(), self.totals.executed
         return (
-            f"{programs} programs, {executed / max(programs, 1):.1%} executed, "
-            f"{self.counts['refused']} refused. "
+            f"{programs} programs, {executed / max(programs, 1):.1%} executed. "
             f"Findings: {self.new} new, {len(self._shown) - self.new} known"
         )
 

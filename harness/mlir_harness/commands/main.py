@@ -17,6 +17,9 @@ _COMMANDS = {
     "repro": "Reduce a failure to a lit test and a draft report.",
     "fuzz": "Hunt for bugs with random programs.",
     "sweep": "Feed every f32 value to a unary op.",
+    "compare": "Say what changes between two LLVMs.",
+    "report": "Merge results or findings into one report.",
+    "ci": "Run as a CI job, with reports and a summary.",
     "toolchains": "List, install or remove LLVMs.",
 }
 
@@ -50,6 +53,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UsageError as error:
             raise _Refused(str(error)) from None
+        except BrokenPipeError:
+            ctx.exit(128 + signal.SIGPIPE)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise _Refused(f"{place}{error.strerror or error}") from None
         except KeyboardInterrupt:
             # click's own status would be 1, which here means a compiler fault.
             click.echo("\nInterrupted.", err=True)

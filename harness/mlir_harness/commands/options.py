@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from mlir_harness.errors import UsageError
 from mlir_harness.limits import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
@@ -35,6 +34,9 @@ folder_option = click.option(
     required=True,
     type=click.Path(path_type=Path),
     help="Where to write.",
+)
+html_option = click.option(
+    "--html", metavar="FILE", type=click.Path(path_type=Path), help="Write a report to look at."
 )
 opt_level_option = click.option(
     "--opt-level", type=click.IntRange(0, 3), help="The JIT level.  [default: 0]"
@@ -88,10 +90,25 @@ def check_options(command: F) -> F:
 
 
 class Given:
-    """What the user gave for those options."""
+    """What the user gave for those options, over the project's settings."""
 
     def __init__(self, values: dict[str, Any]) -> None:
-        self.values = values
+        from mlir_harness.settings import project_settings
+
+        self.values, self._settings = values, project_settings(Path.cwd())
+
+    @property
+    def passes(self) -> str | None:
+        given: str | None = self.values["passes"]
+        return self._settings.passes if given is None else given
+
+    @property
+    def known_bugs(self) -> list[Path]:
+        return [*self._settings.known_bugs, *self.values["known_bugs"]]
+
+    @property
+    def opt_tool(self) -> str | None:
+        return self.values["opt_tool"] or self._settings.opt_tool
 
     @property
     def request(self) -> "Request":
@@ -99,25 +116,22 @@ class Given:
         from mlir_harness.subjects.subject import Options, bare_pipeline
 
         get = self.values.get
-        options = Options(
-            bare_pipeline(get("passes") or ""), get("opt_level") or 0, ulps=get("ulps")
-        )
+        options = Options(bare_pipeline(self.passes or ""), get("opt_level") or 0, ulps=get("ulps"))
         function = get("function") and get("function", "").removeprefix("@")
         return Request(options, get("inputs"), get("expect"), function, get("seed") or 0)
 
     def open(self, name: str | None) -> "Toolchain":
         from mlir_harness.supply.locate import open_toolchain
 
-        return open_toolchain(name, self.values["compile_timeout"], self.values["opt_tool"])
+        return open_toolchain(
+            name or self._settings.toolchain, self.values["compile_timeout"], self.opt_tool
+        )
 
     def ledger(self, toolchain: "Toolchain") -> "Ledger":
-        """Also makes sure that the toolchain works and knows the passes."""
         from mlir_harness.known.ledger import Ledger
 
-        llvm, passes = toolchain.identity, self.request.options.passes
-        if error := toolchain.front.complaint_about(passes):
-            raise UsageError(f"{llvm} does not take --passes: {error}")
-        return Ledger(toolchain, self.values["known_bugs"], not self.values["no_known_bugs"])
+        toolchain.require_passes(self.request.options.passes)
+        return Ledger(toolchain, self.known_bugs, not self.values["no_known_bugs"])
 
     def reopener(self, name: str | None) -> Callable[[], "Ledger"]:
         return lambda: self.ledger(self.open(name))

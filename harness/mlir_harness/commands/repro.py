@@ -47,7 +47,7 @@ def command(target: str, toolchain: str | None, folder: Path, **values: Any) -> 
         progress(shrinker.best)
         shrinker.shrink()
         report = report_of(
-            shrinker, shrinker.blame(), ledger, [] if values["opt_tool"] else releases_at_hand()
+            shrinker, shrinker.blame(), ledger, [] if given.opt_tool else releases_at_hand()
         )
         write(report.files, folder)
         click.echo(printable(explained(report.failing.verdict, llvm.identity)))

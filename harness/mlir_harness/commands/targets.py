@@ -32,7 +32,7 @@ def target_named(name: str, given: Given) -> Target:
 
         return _of_cases(cases_of(name), given)
     if name != STANDARD_INPUT and not Path(name).exists():
-        bugs = {bug.name: bug for bug in read_bugs(given.values["known_bugs"])}
+        bugs = {bug.name: bug for bug in read_bugs(given.known_bugs)}
         if name not in bugs:
             raise UsageError(f"{name} is not a file, a case id or the name of a known bug")
         return _of_cases([bugs[name].witness], given)

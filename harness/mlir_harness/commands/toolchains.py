@@ -37,13 +37,17 @@ def command(context: click.Context) -> None:
 def install(names: tuple[str, ...]) -> None:
     """Fetch releases (21, 19-bindings), nightlies or wheels into the cache."""
     for name in names:
-        try:
-            toolchain = open_toolchain(name)
-        except NotInstalled:
-            click.echo(f"Fetching {name} from conda-forge", err=True)
-            toolchain = open_toolchain(str(releases.install_release(name)))
-        with toolchain:
-            click.echo(f"{name} is ready: {toolchain}")
+        installed(name)
+
+
+def installed(name: str) -> None:
+    try:
+        toolchain = open_toolchain(name)
+    except NotInstalled:
+        click.echo(f"Fetching {name} from conda-forge", err=True)
+        toolchain = open_toolchain(str(releases.install_release(name)))
+    with toolchain:
+        click.echo(f"{name} is ready: {toolchain}")
 
 
 @command.command()

@@ -1,9 +1,8 @@
 """A campaign is a row of rounds. Each depends on the seed and its number, and on no other round."""
 
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from mlir_harness.fuzzing.breeding import Aim, Breeder
 from mlir_harness.fuzzing.findings import Findings, Found, folder_name
@@ -11,10 +10,13 @@ from mlir_harness.fuzzing.recipes import RECIPES
 from mlir_harness.fuzzing.triage import chosen_passes, narrowed
 from mlir_harness.judging.causes import cause_of
 from mlir_harness.judging.verdict import Finding, Verdict
+from mlir_harness.judging.wording import next_commands
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.reduction.shrink import Shrinker
 from mlir_harness.reduction.trials import Failing, Trials
-from mlir_harness.reproducers.folder import report_of
+from mlir_harness.reports.recording import Recorder
+from mlir_harness.reports.results import Results
+from mlir_harness.reproducers.folder import PROGRAM, report_of
 
 _GENERATIONS = (48, 96, 96)
 _MOST_LEADS = 16
@@ -24,7 +26,7 @@ _PATIENCE = 0.6
 
 @dataclass
 class Tally:
-    counts: Counter[str] = field(default_factory=Counter)
+    totals: Results = field(default_factory=Results)
     found: list[Found] = field(default_factory=list)
     is_whole: bool = True
 
@@ -35,6 +37,8 @@ class Campaign:
     aim: Aim
     findings: Findings
     deadline: float
+    toolchain: str | None
+    """As the user named it."""
 
     @property
     def is_over(self) -> bool:
@@ -49,12 +53,14 @@ class Campaign:
 
     def round(self, ledger: Ledger, number: int) -> Tally:
         breeder, tally = Breeder(f"{self.seed} {number}", self.aim, ledger), Tally()
+        recorder = Recorder(ledger, is_for_a_page=True)
         for size in _GENERATIONS:
             if self.is_over:
                 break
             verdicts = ledger.judge(breeder.generation(size), "batch", wait=False)
             breeder.learn(verdicts)
-            tally.counts.update(word for verdict in verdicts for word in _counted(verdict))
+            for verdict in verdicts:
+                tally.totals.count(recorder.record("", verdict))
             for lead in narrowed(self._leads(verdicts), ledger):
                 if not self.is_over and (found := self._followed(lead, ledger)):
                     tally.found.append(found)
@@ -87,21 +93,31 @@ class Campaign:
         culprit, smallest = shrinker.blame(), shrinker.best
         cause = cause_of(smallest.subject, smallest.fault)
         cause = cause if known else f"{culprit.name or 'the lowering'} gives {cause}"
-        options, name = smallest.subject.options, folder_name(cause)
-        found = Found(
-            name,
-            cause,
-            smallest.fault.kind,
-            options.passes,
-            options.opt_level,
-            next(iter(known), None),
-            str(ledger.toolchain.identity),
-        )
-        is_first = not self.findings.has(name) and self.findings.add(
-            found, report_of(shrinker, culprit, ledger, []).files
-        )
+        name, found = folder_name(cause), None
+        if not self.findings.has(name):
+            found = self._found(name, cause, smallest, ledger)
+            files = report_of(shrinker, culprit, ledger, []).files
+            found = found if self.findings.add(found, files) else None
         self.findings.remember(look, name)
-        return found if is_first else None
+        return found
+
+    def _found(self, name: str, cause: str, failing: Failing, ledger: Ledger) -> Found:
+        fault, options = failing.fault, failing.subject.options
+        target = [
+            str(self.findings.folder / name / PROGRAM),
+            "--passes",
+            options.passes,
+            f"--opt-level={options.opt_level}",
+        ]
+        record = Recorder(ledger, is_for_a_page=True).record(
+            name,
+            replace(failing.verdict, findings=(fault,)),
+            lambda: next_commands(target, self.toolchain),
+        )
+        del record["causes"][1:]
+        record["causes"][0]["title"] = cause
+        known = next(iter(fault.known_bugs), None)
+        return Found(name, cause, fault.kind, options.passes, options.opt_level, known, record)
 
 
 def _look(lead: Failing) -> str:
@@ -115,11 +131,3 @@ def _look(lead: Failing) -> str:
 def _is_a_bug(fault: Finding) -> bool:
     """A refusal is none, unless the conversion took the op and then left types that disagree."""
     return fault.kind != "compile-error" or "materializ" in fault.detail.partition("\n")[0]
-
-
-def _counted(verdict: Verdict) -> Iterator[str]:
-    yield "programs"
-    if verdict.oracle:
-        yield "executed"
-    elif not any(map(_is_a_bug, verdict.faults)):
-        yield "refused"

@@ -2,21 +2,20 @@
 
 import contextlib
 import hashlib
-import json
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import filelock
 
 from mlir_harness.errors import UsageError
+from mlir_harness.reports.files import RESULTS, load_json, load_results, save_json
+from mlir_harness.reports.results import Record, Results
 from mlir_harness.reproducers.folder import PROGRAM, write
 
-FORMAT = 1
 _FINDING = "finding.json"
 _PROGRESS = "campaign.json"
 
@@ -30,7 +29,7 @@ class Found:
     passes: str
     opt_level: int
     known_bug: str | None
-    toolchain: str
+    record: Record
 
 
 class Findings:
@@ -69,7 +68,8 @@ class Findings:
         with self._writing():
             partial = Path(tempfile.mkdtemp(prefix=".partial-", dir=self.folder))
             try:
-                write({**files, _FINDING: _encoded(asdict(found))}, partial / found.name)
+                write(files, partial / found.name)
+                save_json(vars(found), partial / found.name / _FINDING)
                 (partial / found.name).rename(self.folder / found.name)
             except OSError:
                 if not self.has(found.name):
@@ -93,21 +93,37 @@ class Findings:
         return int(self._progress().get(campaign, 0))
 
     def record(self, campaign: str, rounds: int) -> None:
-        with self._writing():
-            partial = self.folder / f".{_PROGRESS}"
-            partial.write_bytes(_encoded({"rounds": self._progress() | {campaign: rounds}}))
-            partial.replace(self.folder / _PROGRESS)
+        save_json({"rounds": self._progress() | {campaign: rounds}}, self.folder / _PROGRESS)
+
+    def totals(self) -> Results:
+        """Of all the programs that have been run here."""
+        return load_results(self.folder) if (self.folder / RESULTS).exists() else Results()
+
+    def shown_in(self, totals: Results) -> Results:
+        """Only a reduced failure says what its cause is, so the groups are the findings."""
+        results = Results()
+        results.merge(totals)
+        for found in self.all():
+            results.group(found.record)
+        return results
+
+    def take_from(self, other: "Findings") -> None:
+        for found in other.all():
+            if not self.has(found.name):
+                paths = (path for path in (other.folder / found.name).iterdir() if path.is_file())
+                self.folder.mkdir(parents=True, exist_ok=True)
+                self.add(found, {p.name: p.read_bytes() for p in paths if p.name != _FINDING})
 
     def _progress(self) -> dict[str, int]:
         path = self.folder / _PROGRESS
-        rounds = _decoded(path).get("rounds") if path.exists() else {}
+        rounds = load_json(path).get("rounds") if path.exists() else {}
         if not (isinstance(rounds, dict) and all(type(n) is int for n in rounds.values())):
             raise UsageError(f"{path} is damaged; delete it to start from the first round")
         return rounds
 
     def _found(self, path: Path) -> Found:
         try:
-            return replace(Found(**_decoded(path)), name=path.parent.name)
+            return replace(Found(**load_json(path)), name=path.parent.name)
         except TypeError as error:
             raise UsageError(f"{path} is damaged: {error}") from None
 
@@ -131,18 +147,3 @@ def folder_name(cause: str) -> str:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
-
-
-def _encoded(items: dict[str, Any]) -> bytes:
-    return json.dumps({"format": FORMAT, **items}, indent=1).encode() + b"\n"
-
-
-def _decoded(path: Path) -> dict[str, Any]:
-    try:
-        items: dict[str, Any] = json.loads(path.read_bytes())
-        is_newer = items.pop("format") > FORMAT
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"cannot read {path}: {error}") from None
-    if is_newer:
-        raise UsageError(f"{path} needs a newer mlir-harness")
-    return items

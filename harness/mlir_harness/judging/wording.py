@@ -58,12 +58,15 @@ def explained(verdict: Verdict, identity: Identity) -> str:
     return f"{verdict.kind}: {about}on {identity}\n{body}"
 
 
-def next_steps(target: list[str], toolchain: str | None) -> list[str]:
-    """The two commands that follow a failure, ready to paste."""
+def next_commands(target: list[str], toolchain: str | None) -> list[str]:
+    """The two that follow a failure, ready to paste."""
     chosen = ["--toolchain", toolchain] if toolchain else []
     bisect = shlex.join(["mlir-harness", "bisect", *target])
-    repro = shlex.join(["mlir-harness", "repro", *target, *chosen, "-o", "bug"])
-    return [f"  which revision:  {bisect}", f"  file it:         {repro}"]
+    return [bisect, shlex.join(["mlir-harness", "repro", *target, *chosen, "-o", "bug"])]
+
+
+def next_steps(commands: list[str]) -> list[str]:
+    return [f"  which revision:  {commands[0]}", f"  file it:         {commands[1]}"]
 
 
 def printable(text: str) -> str:

@@ -47,7 +47,8 @@ class Refusal:
 def read_bugs(paths: Sequence[Path] = ()) -> list[KnownBug]:
     """The shipped entries, then those in the user's files."""
     bugs: dict[str, KnownBug] = {}
-    for bug in (*_shipped_bugs(), *(_bug(t) for path in paths for t in _tables(path, "bug"))):
+    files = {path.resolve(): path for path in paths}.values()
+    for bug in (*_shipped_bugs(), *(_bug(t) for path in files for t in _tables(path, "bug"))):
         if bugs.setdefault(bug.name, bug) is not bug:
             raise UsageError(f"{bug.conditions[0].origin}: another entry has this name")
     return list(bugs.values())

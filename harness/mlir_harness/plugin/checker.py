@@ -21,8 +21,8 @@ Arrays = Sequence[ArrayLike] | ArrayLike
 
 
 class Checker:
-    def __init__(self, axes: Axes) -> None:
-        self._axes = axes
+    def __init__(self, axes: Axes, passes: str | None = None) -> None:
+        self._axes, self._passes = axes, passes
         self.cases: list[Case] = []
         self.witnessed: KnownBug | None = None
 
@@ -44,6 +44,7 @@ class Checker:
         is_program = bool(outputs) and all(isinstance(output, Value) for output in outputs)
         if opt_level not in range(4):
             raise InvalidInput(f"opt_level must be from 0 to 3, got {opt_level!r}")
+        passes = self._passes if passes is None else passes
         if passes is None:
             passes = default_passes(Program.of(outputs)) if is_program else ""
         names = (folds,) if isinstance(folds, str) else tuple(folds)

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from mlir_harness.limits import DEFAULT_TIMEOUT
-from mlir_harness.plugin.summary import RECORDS, Summary
+from mlir_harness.plugin.choices import choices_for_a_worker, choices_of
+from mlir_harness.plugin.spreading import LostWorkers, keep_shard, shard_named
+from mlir_harness.plugin.summary import NAME, RECORDS, Summary
 
 if TYPE_CHECKING:
     from mlir_harness.plugin.checker import Checker
@@ -28,6 +30,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default=[],
         help="a file of your own known bugs, used beside the shipped ones",
     )
+    add("--harness-passes", metavar="P", help="the passes under test, for cases that name none")
+    add("--harness-shard", metavar="I/N", type=shard_named, help="run only this part of the tests")
+    add("--harness-html", metavar="FILE", type=Path, help="write a report to look at")
+    add("--harness-results", metavar="FILE", type=Path, help="save results, to merge or compare")
     add("--thorough", action="store_true", help="run the full product of the axes")
     add("--no-known-bugs", action="store_true", help="let known bugs fail like any other")
     add(
@@ -42,7 +48,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "axes: also run with constants, dynamic shapes and the rest")
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Summary(config), "mlir-harness-summary")
+        choices_of(config)  # So that an error in them is not taken for a test's.
+        config.pluginmanager.register(Summary(config), NAME)
+        config.pluginmanager.register(LostWorkers(config), "mlir-harness-lost-workers")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if config.option.harness_shard:
+        keep_shard(config.option.harness_shard, config, items)
 
 
 def _runner(config: pytest.Config) -> "Runner":
@@ -73,11 +86,14 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes(config: pytest.Config, specs: list[Any]) -> None:
     """An error in a worker would reach the user as a crash, so it must show before they start."""
-    option = config.option
-    chosen = option.toolchain or option.opt_tool or option.known_bugs
-    if chosen and all(spec.popen for spec in specs):
+    if any(vars(choices_of(config)).values()) and all(spec.popen for spec in specs):
         _runner(config).start()
         _runner(config).close()
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    node.workerinput.update(choices_for_a_worker(node.config))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -99,6 +115,8 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item, call: Any) -> Generator[None, Any, Any]:
     report = yield
+    if call.when == "setup" and _uses_check(item):
+        report.uses_mlir_harness = True
     if call.when == "call" and RECORDS in item.stash:
         # An attribute of a report travels from an xdist worker to the summary.
         report.mlir_harness = item.stash[RECORDS]

@@ -1,31 +1,28 @@
 """Verdicts as pytest's outcomes, and as records for the summary."""
 
+import functools
 import os
 from collections.abc import Sequence
 
 import pytest
 
 from mlir_harness.judging.verdict import Verdict
-from mlir_harness.judging.wording import explained, next_steps, printable
-from mlir_harness.known.entries import KnownBug
+from mlir_harness.judging.wording import explained, next_commands, next_steps, printable
 from mlir_harness.known.ledger import Ledger
-from mlir_harness.plugin.summary import Record
+from mlir_harness.reports.recording import Recorder
+from mlir_harness.reports.results import Record
 from mlir_harness.shipped import suite_folder
 
 
-def record_of(verdict: Verdict, ledger: Ledger, witnessed: KnownBug | None) -> Record:
-    names = dict.fromkeys(name for finding in verdict.findings for name in finding.known_bugs)
-    met = [ledger.bugs[name] for name in names]
-    fixed = [witnessed] if witnessed and ledger.is_fixed(witnessed) else []
-    return Record(
-        toolchain=str(ledger.toolchain),
-        verdict=verdict.kind,
-        executed=verdict.oracle is not None,
-        known=verdict.known_bug is not None,
-        bugs=[(bug.name, bug.title, bug.link) for bug in met],
-        fixed=[(bug.name, bug.fixed is not None) for bug in fixed],
-        reason=verdict.chief.detail.partition("\n")[0] if verdict.kind == "unsupported" else "",
-    )
+def records_of(
+    item: pytest.Item, verdicts: Sequence[Verdict], recorder: Recorder, fixed: dict[str, bool]
+) -> list[Record]:
+    records = []
+    for number, verdict in enumerate(verdicts, 1):
+        name = item.nodeid + (f" #{number}" if number > 1 else "")
+        records.append(recorder.record(name, verdict, functools.partial(_commands, item, verdict)))
+        records[-1]["fixed"] = fixed
+    return records
 
 
 def conclude(item: pytest.Item, verdicts: Sequence[Verdict], ledger: Ledger) -> None:
@@ -47,10 +44,16 @@ def conclude(item: pytest.Item, verdicts: Sequence[Verdict], ledger: Ledger) -> 
 def _message(item: pytest.Item, verdict: Verdict, ledger: Ledger) -> str:
     lines = [explained(verdict, ledger.toolchain.identity), *ledger.notes(verdict)]
     if verdict.faults:
-        option = item.config.option
-        tool = ["--opt-tool", option.opt_tool] if option.opt_tool else []
-        lines += next_steps([_id_to_paste(item), *tool], option.toolchain)
+        lines += next_steps(_commands(item, verdict))
     return printable("\n".join(lines))
+
+
+def _commands(item: pytest.Item, verdict: Verdict) -> list[str]:
+    option = item.config.option
+    words = ["--opt-tool", option.opt_tool] if option.opt_tool else []
+    if option.harness_passes is not None and verdict.subject:
+        words += ["--passes", verdict.subject.options.passes]
+    return next_commands([_id_to_paste(item), *words], option.toolchain)
 
 
 def _id_to_paste(item: pytest.Item) -> str:

@@ -15,10 +15,12 @@ from mlir_harness.known.entries import read_bugs
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.plugin.ahead import Queue, can_run_early, parameters_of, ran_quietly
 from mlir_harness.plugin.checker import Checker
-from mlir_harness.plugin.outcome import conclude, record_of
+from mlir_harness.plugin.choices import choices_of
+from mlir_harness.plugin.outcome import conclude, records_of
 from mlir_harness.plugin.summary import RECORDS, announce
+from mlir_harness.reports.recording import Recorder
 from mlir_harness.subjects.axes import Axes, rows
-from mlir_harness.subjects.subject import Subject
+from mlir_harness.subjects.subject import Subject, bare_pipeline
 from mlir_harness.supply.locate import open_toolchain
 from mlir_reference.errors import InvalidInput, NotModelled
 
@@ -35,17 +37,23 @@ class _Judged:
 
 class Runner:
     def __init__(self, config: pytest.Config) -> None:
-        self._config = config
+        self._config, self._choices = config, choices_of(config)
         self._resources = contextlib.ExitStack()
         self._early: dict[pytest.Item, _Judged | None] = {}
         self._queue: Queue | None = None
 
     @cached_property
     def _ledger(self) -> Ledger:
-        option = self._config.option
-        toolchain = open_toolchain(option.toolchain, option.compile_timeout, option.opt_tool)
+        option, choices = self._config.option, self._choices
+        toolchain = open_toolchain(choices.toolchain, option.compile_timeout, choices.opt_tool)
         self._resources.enter_context(toolchain)
-        return Ledger(toolchain, option.known_bugs, not option.no_known_bugs)
+        toolchain.require_passes(bare_pipeline(choices.passes or ""))
+        return Ledger(toolchain, choices.known_bugs, not option.no_known_bugs)
+
+    @cached_property
+    def _recorder(self) -> Recorder:
+        option = self._config.option
+        return Recorder(self._ledger, bool(option.harness_html or option.harness_results))
 
     def start(self) -> None:
         try:
@@ -62,13 +70,13 @@ class Runner:
             metafunc.parametrize("check", chosen, indirect=True, ids=str)
         if "known_bug" in metafunc.fixturenames:
             try:
-                bugs = read_bugs(self._config.option.known_bugs)
+                bugs = read_bugs(self._choices.known_bugs)
             except UsageError as error:
                 pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
             metafunc.parametrize("known_bug", bugs, ids=[bug.name for bug in bugs])
 
     def checker_for(self, item: pytest.Item) -> Checker:
-        return Checker(parameters_of(item).get("check", Axes()))
+        return Checker(parameters_of(item).get("check", Axes()), self._choices.passes)
 
     @contextlib.contextmanager
     def judging(self, item: pytest.Function) -> Iterator[None]:
@@ -80,7 +88,8 @@ class Runner:
             yield
             judged = judged or self._judge_from(item)
             bug = judged.checker.witnessed
-            item.stash[RECORDS] = [record_of(one, self._ledger, bug) for one in judged.verdicts]
+            fixed = {bug.name: bool(bug.fixed)} if bug and self._ledger.is_fixed(bug) else {}
+            item.stash[RECORDS] = records_of(item, judged.verdicts, self._recorder, fixed)
         except (InvalidInput, NotModelled) as error:
             raise pytest.fail.Exception(_invalid(item, error), pytrace=False) from None
         except UsageError as error:
@@ -99,7 +108,10 @@ class Runner:
             checkers |= self._run_ahead(item)
         cases = [case for one in checkers.values() for case in one.cases]
         # A known hang can meet a thousand cases, so even a short wait for each is too long.
-        verdicts = iter(self._ledger.judge(cases, wait=False))
+        try:
+            verdicts = iter(self._ledger.judge(cases, wait=False))
+        except OSError as error:
+            raise UsageError(f"cannot use temporary files: {error.strerror}") from None
         for owner, one in checkers.items():
             self._early[owner] = _Judged(one, [next(verdicts) for _ in one.cases])
         judged = self._early.pop(item)

@@ -3,13 +3,16 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any, Literal, Self, TypeVar
 
+from mlir_harness.errors import UsageError
 from mlir_harness.toolchains.identity import Identity
 
 T = TypeVar("T")
@@ -140,6 +143,12 @@ class Toolchain(PassRunner):
     @abstractmethod
     def execute(self, executable: Executable, standard_input: bytes) -> Execution: ...
 
+    def require_passes(self, passes: str) -> None:
+        """Also makes sure that the toolchain works."""
+        llvm = self.identity
+        if error := self.front.complaint_about(passes):
+            raise UsageError(f"{llvm} does not take --passes: {error}")
+
     def forget(self) -> None:
         """Drops all state that compiled code may have damaged."""
 
@@ -162,6 +171,12 @@ class Toolchain(PassRunner):
 def compiler_environment() -> dict[str, str]:
     # Symbolising a crash's stack takes seconds, and idle BLAS threads do not survive a fork.
     return os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def require_room() -> None:
+    """The compiler's output goes to a temporary file. Cut short, it would look like a crash."""
+    if not shutil.disk_usage(tempfile.gettempdir()).free:
+        raise UsageError(f"{tempfile.gettempdir()} is full; set TMPDIR to use another folder")
 
 
 def has_resources(module: str | bytes) -> bool:

@@ -15,6 +15,7 @@ from mlir_harness.toolchains.base import (
     Failure,
     Toolchain,
     has_resources,
+    require_room,
 )
 from mlir_harness.toolchains.diagnostics import pipeline_complaint
 from mlir_harness.toolchains.identity import Identity, embedded_commit, nightly_version, version_in
@@ -96,6 +97,7 @@ class Bindings(Toolchain):
             not executable.shortcuts,
         )
         (failure,) = self._worker.ask("execute", [call], self.timeout * executable.patience)
+        require_room()
         return Execution(contents(self._worker.stdout), failure)
 
     def forget(self) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlir_harness.errors import ToolchainError
-from mlir_harness.toolchains.base import Failure, compiler_environment
+from mlir_harness.toolchains.base import Failure, compiler_environment, require_room
 
 _CANNOT_RUN = (126, 127)
 
@@ -46,6 +46,7 @@ def run_tool(command: Sequence[str | Path], standard_input: bytes, timeout: floa
         except OSError as error:
             raise ToolchainError(f"cannot start {command[0]}: {error.strerror}") from None
         hung = _wait(process, timeout)
+        require_room()
         out.seek(0)
         errors.seek(0)
         stdout, stderr, status = (
