@@ -2,12 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 ARM := .venv/arm
+ACTIONLINT := .venv/actionlint/bin/actionlint
 PER_OP ?= 40
 
-.PHONY: run bench test releases test-releases ladder confirm cross-check mutation lint format docs
+.PHONY: run ci nightly bench test releases test-releases ladder confirm cross-check mutation lint format docs
 
 run: $(INSTALLED)
 	$(BIN)/mlir-harness run -n auto $(ARGS)
+
+ci: $(INSTALLED)
+	$(BIN)/mlir-harness ci -o build/suite
+
+nightly: $(INSTALLED)
+	$(BIN)/mlir-harness ci -o build/nightly --toolchain nightly --bisect
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto tests -m 'not releases' $(ARGS)
@@ -19,7 +26,7 @@ releases: $(INSTALLED)
 test-releases: releases
 	$(BIN)/pytest -n auto tests -m releases $(ARGS)
 
-ladder: releases
+ladder: $(INSTALLED)
 	$(BIN)/python -m tools.ladder $(ARGS)
 
 confirm: releases
@@ -37,10 +44,11 @@ bench: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/python -m tools.doc_tables
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) $(ACTIONLINT)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(ACTIONLINT) .github/workflows/*.yml examples/*/.github/workflows/*.yml
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only .
@@ -56,3 +64,6 @@ $(ARM)/installed:
 	$(PYTHON) -m venv $(ARM)
 	$(ARM)/bin/pip install --quiet --disable-pip-version-check tosa-tools==2026.11.0
 	touch $@
+
+$(ACTIONLINT): | $(INSTALLED)
+	$(BIN)/python -m tools.install_actionlint .venv/actionlint

@@ -3,30 +3,33 @@
 Usage: python -m tools.ladder [TOOLCHAIN...]
 """
 
-import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+from mlir_harness.commands.run import command_line
 from mlir_harness.known.ledger import Ledger
+from mlir_harness.reports.files import PAGE, load_results
+from mlir_harness.reports.results import FAILED
 from mlir_harness.supply.locate import open_toolchain
 from tools.doc_tables import RELEASES
 
-HARNESS = [sys.executable, "-m", "mlir_harness"]
+REPORTS = Path("build", "ladder")
 
 
 def problems_on(name: str) -> list[str]:
-    subprocess.run([*HARNESS, "toolchains", "install", name], check=True, stdout=subprocess.DEVNULL)
-    start = time.monotonic()
-    arguments = ["run", "-q", "-n", "auto", "--tb=no", "--toolchain", name]
-    run = subprocess.run([*HARNESS, *arguments], capture_output=True, text=True)
-    totals = re.search(r"^(\d+) programs, (\d+) executed.*", run.stdout, re.MULTILINE)
-    if totals is None:
-        return [f"no summary: {run.stderr}"]
-    share = int(totals[2]) / int(totals[1])
-    print(f"{name}: {totals[0]} ({share:.1%}, {time.monotonic() - start:.0f} s)", flush=True)
-    problems = re.findall(r"^(?:FAILED|ERROR) .*", run.stdout, re.MULTILINE)[:20]
-    problems += [f"exit status {run.returncode}"] * (run.returncode != 0)
+    start, folder = time.monotonic(), REPORTS / name
+    arguments = ["ci", "-o", folder, "--toolchain", name, "--cases=--tb=no"]
+    run = subprocess.run(command_line(*arguments), capture_output=True, text=True)
+    if run.returncode not in (0, 1):
+        return [f"{name}: exit status {run.returncode}: {run.stderr or run.stdout[-2000:]}"]
+    results = load_results(folder)
+    share = results.executed / results.verdicts.total()
+    print(f"{name}: {results.totals} ({share:.1%}, {time.monotonic() - start:.0f} s)", flush=True)
+    failed = results.of_state(FAILED)
+    problems = [f"{one.count} x {one.cause['title']}: {one.names[0]}" for one in failed]
+    problems += [f"exit status 1; see {folder / PAGE}"] * run.returncode
     with open_toolchain(name) as toolchain:
         major, ledger = toolchain.identity.major, Ledger(toolchain)
         # Before a bug's first release, an older bug may fail its witness in the same way.

@@ -17,3 +17,8 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: tests
+          path: build/

@@ -136,3 +136,11 @@ def test_a_killed_bisection_resumes_and_leaves_nothing_broken(command, page, own
     assert "unsupported" not in answer["verdicts"].values()
     assert page.asked.count(f"/{filename(1)}") == 1
     assert not list(own_cache.glob(".*.partial"))
+
+
+def test_the_nightly_job_bisects_and_reduces_a_new_failure(command, page, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary.md"))
+    cases = f"--cases=test_known_bugs.py -k {BUG} --no-known-bugs"
+    assert command("ci", "-o", "out", "--toolchain=nightly", "--bisect", cases).returncode == 1
+    assert f"first bad:  {version(FIRST_BAD)}" in (tmp_path / "summary.md").read_text()
+    assert "tosa.clamp" in (tmp_path / "out" / "reproducers" / "1" / "repro.mlir").read_text()

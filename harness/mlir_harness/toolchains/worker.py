@@ -38,7 +38,7 @@ class Compiler:
         self.ir = importlib.import_module(f"{package}.ir")
         self.passmanager = importlib.import_module(f"{package}.passmanager")
         self.engines = importlib.import_module(f"{package}.execution_engine")
-        native = importlib.import_module(f"{package}._mlir_libs._mlirExecutionEngine")
+        native = sys.modules[self.engines.ExecutionEngine.__base__.__module__]
         self.library = ctypes.CDLL(native.__file__)
         self.context = self.ir.Context()
         self.context.enable_multithreading(False)
