@@ -19,7 +19,7 @@ nightly: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto tests -m 'not releases' $(ARGS)
 
-# Debian's packages for 16, 19 and 22 come first. docs/development.md has the command.
+# Debian's packages for 16, 19 and 22 come first, from .ci/packages.
 releases: $(INSTALLED)
 	$(BIN)/mlir-harness toolchains install 16 17 19 20 21 22
 

@@ -1,7 +1,9 @@
 """The docs agree with the code."""
 
+import os
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
@@ -34,3 +36,33 @@ def test_the_example_cases_pass(pytester):
     result = pytester.runpytest_subprocess()
     assert result.ret == 0
     assert result.parseoutcomes()["passed"] >= len(examples) > 0
+
+
+MODEL = """func.func @main(%x: tensor<9xf32>) -> tensor<9xf32> {
+  %0 = tosa.clamp %x {min_val = 0xFF800000 : f32, max_val = 0x7F800000 : f32, nan_mode = IGNORE}
+      : (tensor<9xf32>) -> tensor<9xf32>
+  return %0 : tensor<9xf32>
+}"""
+# Other tests stand in for a checkout of LLVM, for other machines, and for changing the cache.
+OUT_OF_REACH = re.compile("--checkout|ssh=|toolchains (install|remove)")
+SHORTER = {"--seconds 600": "--seconds 1", "sweep exp": "sweep exp --step 99991"}
+
+
+def commands_of(page):
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)).replace("\\\n", "")
+    for long, short in SHORTER.items():
+        blocks = blocks.replace(long, short)
+    lines = (line for line in blocks.splitlines() if line.startswith("mlir-harness"))
+    return [shlex.split(line, comments=True)[1:] for line in lines if not OUT_OF_REACH.search(line)]
+
+
+@pytest.mark.releases
+@pytest.mark.parametrize("page", [*filter(commands_of, PAGES)], ids=lambda page: page.name)
+def test_the_example_commands_work(command, tmp_path, page):
+    (tmp_path / "model.mlir").write_text(MODEL)
+    for words in commands_of(page):
+        runs_the_suite = words[0] in ("run", "compare", "ci")
+        fewer = {"PYTEST_ADDOPTS": "-k founding"}
+        done = command(*words, env=os.environ | (fewer if runs_the_suite else {}))
+        finds_bugs = words[0] in ("check", "fuzz", "compare", "report")
+        assert done.returncode in (0, int(finds_bugs)), done.stdout + done.stderr
