@@ -96,6 +96,7 @@ class _Hunt:
         title = campaign.title(ledger)
         done, stored = campaign.findings.rounds_done(title), campaign.findings.totals()
         numbers = itertools.takewhile(lambda _: not campaign.is_over, itertools.count(done))
+        save_json(vars(stored), campaign.findings.folder / RESULTS)
         self._show(campaign.findings.all())
         with progress_bar(campaign.deadline - start) as show:
             show(0, self._status)

@@ -12,12 +12,13 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from mlir_harness.errors import UsageError
+from mlir_harness.ir.context import renew_context
 from mlir_harness.known.ledger import Ledger
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-AHEAD = 3
+_AHEAD = 3
 """How many tasks for each process are drawn before the oldest one's result is handed out."""
 
 
@@ -30,14 +31,14 @@ def in_order(
 ) -> Iterator[R]:
     """With one job, `ledger` does it all in this process. Tasks and results must pickle."""
     if jobs == 1:
-        yield from (work(ledger, task) for task in tasks)
+        yield from (_afresh(work, ledger, task) for task in tasks)
         return
     forking = multiprocessing.get_context("fork")
     pool = ProcessPoolExecutor(jobs, forking, _Job.start, (work, another))
     remaining, running = iter(tasks), deque[Future[R]]()
     try:
         while True:
-            drawn = itertools.islice(remaining, AHEAD * jobs - len(running))
+            drawn = itertools.islice(remaining, _AHEAD * jobs - len(running))
             running.extend(pool.submit(_Job.run, task) for task in drawn)
             if not running:
                 return
@@ -48,6 +49,11 @@ def in_order(
         for child in multiprocessing.active_children():
             child.terminate()
         pool.shutdown(cancel_futures=True)
+
+
+def _afresh(work: Callable[[Ledger, T], R], ledger: Ledger, task: T) -> R:
+    renew_context()
+    return work(ledger, task)
 
 
 class _Job:
@@ -70,7 +76,7 @@ class _Job:
         try:
             cls.is_busy = True
             cls.ledger = cls.ledger or cls.another()
-            return cls.work(cls.ledger, task)
+            return _afresh(cls.work, cls.ledger, task)
         except KeyboardInterrupt:
             if cls.ledger:
                 cls.ledger.toolchain.resources.close()

@@ -61,11 +61,17 @@ class Campaign:
             breeder.learn(verdicts)
             for verdict in verdicts:
                 tally.totals.count(recorder.record("", verdict))
-            for lead in narrowed(self._leads(verdicts), ledger):
-                if not self.is_over and (found := self._followed(lead, ledger)):
-                    tally.found.append(found)
+            leads = [lead for lead in self._leads(verdicts) if self._has_time_for(lead)]
+            for lead in filter(self._has_time_for, narrowed(leads, ledger)):
+                tally.found += filter(None, [self._followed(lead, ledger)])
         tally.is_whole = not self.is_over
         return tally
+
+    def _has_time_for(self, lead: Failing) -> bool:
+        """A campaign that has met a new failure must not end as if it had met none."""
+        if not self.is_over:
+            return True
+        return not lead.fault.known_bugs and all(one.known_bug for one in self.findings.all())
 
     def _leads(self, verdicts: Sequence[Verdict]) -> list[Failing]:
         """One of each look, and the small ones first, since they cost the least to narrow."""

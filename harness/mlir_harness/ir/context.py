@@ -14,7 +14,7 @@ from mlir_harness.errors import Unsupported
 from mlir_harness.program.types import ValueType
 from mlir_reference.dtypes import DTYPES, INDEX
 
-__all__ = ["attribute_of", "bare_context", "ir", "ir_type", "value_type"]
+__all__ = ["attribute_of", "bare_context", "ir", "ir_type", "renew_context", "value_type"]
 
 
 @functools.cache
@@ -54,3 +54,9 @@ def value_type(type_: Any) -> ValueType:
     if isinstance(type_, ir.MemRefType):
         return ValueType(dtype, sizes, kind="memref")
     return ValueType(dtype, sizes, None if type_.encoding is None else str(type_.encoding))
+
+
+def renew_context() -> None:
+    """A context keeps every type and constant that it has seen. Call it while no IR is open."""
+    for cached in (bare_context, attribute_of, ir_type, value_type):
+        cached.cache_clear()

@@ -175,7 +175,8 @@ def compiler_environment() -> dict[str, str]:
 
 def require_room() -> None:
     """The compiler's output goes to a temporary file. Cut short, it would look like a crash."""
-    if not shutil.disk_usage(tempfile.gettempdir()).free:
+    usage = shutil.disk_usage(tempfile.gettempdir())
+    if usage.total and not usage.free:
         raise UsageError(f"{tempfile.gettempdir()} is full; set TMPDIR to use another folder")
 
 
