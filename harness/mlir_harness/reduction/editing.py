@@ -34,9 +34,27 @@ def edited(program: Program, edit: Edit, outputs: Sequence[Value] = ()) -> Progr
         return replace(fresh, types=tuple(_refitted(*pair) for pair in pairs)).values
 
     try:
-        return Program.of(Program.of(outputs or program.outputs).rewritten(rewrite).outputs)
+        result = Program.of(Program.of(outputs or program.outputs).rewritten(rewrite).outputs)
     except (InvalidInput, NotModelled):
         return None
+    return if_regions_fit(result, program)
+
+
+def if_regions_fit(candidate: Program, original: Program) -> Program | None:
+    """TOSA's verifier lets a region's types differ from its op's, and the lowering then fails."""
+    return candidate if _misfits(candidate) <= _misfits(original) else None
+
+
+def _misfits(program: Program) -> int:
+    count = 0
+    for node in program.operations:
+        regions = [item for item in node.arguments.values() if isinstance(item, Program)]
+        for region in regions:
+            pairs = zip(region.parameters, node.arguments["inputs"], strict=False)
+            count += sum(inner.type != outer.type for inner, outer in pairs)
+        if regions:
+            count += tuple(value.type for value in regions[-1].outputs) != node.types
+    return count
 
 
 def _mended(old: Node, arguments: Arguments) -> Node:

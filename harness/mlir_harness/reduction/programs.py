@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mlir_harness.program.graph import Arguments, Node, Program, Value, values_in
-from mlir_harness.reduction.editing import as_leaf, edited, with_data
+from mlir_harness.reduction.editing import as_leaf, edited, if_regions_fit, with_data
 from mlir_reference.dtypes import Array
 
 Candidates = Iterator[Program | None]
@@ -189,12 +189,17 @@ def plain_types(program: Program) -> Candidates:
                 replace(one, **plain or {"shape": result.shape}) if only in (None, node) else one
                 for one, result in pairs
             )
+            if only is None:
+                arguments = {
+                    name: without(item, None, **plain) if isinstance(item, Program) else item
+                    for name, item in arguments.items()
+                }
             return Node(node.op, arguments, node.results, tuple(types)).values
 
         return program.rewritten(rewrite)
 
     yield without(program, None, encoding=None)
-    yield from (without(program, only) for only in (None, *program.nodes))
+    yield from (if_regions_fit(without(program, only), program) for only in (None, *program.nodes))
 
 
 def simplify_attributes(program: Program) -> Candidates:

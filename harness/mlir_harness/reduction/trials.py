@@ -65,6 +65,9 @@ class Trials:
         return None
 
     def _resembles(self, other: Symptom) -> bool:
+        # Leaving out the pass that lowers an op always gets it refused, which is another failure.
+        if other.kind == "compile-error" and other.mark != self.symptom.mark:
+            return False
         return other.kind == self.symptom.kind and self.symptom.is_like(other)
 
 

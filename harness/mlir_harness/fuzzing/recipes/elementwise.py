@@ -1,5 +1,6 @@
 """Recipes for the elementwise ops, and for control flow around them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -102,14 +103,17 @@ def _branch(draft: Draft, op: Op, x: Value) -> Node:
 
 def _loop(draft: Draft, op: Op, x: Value) -> Node:
     step, limit = _step(draft, x.dtype), constant(draft.rng.randrange(4), I32)
-    carried = [draft.cast(x, ()), draft.operand(x.dtype, x.shape, static=True)]
-    return draft.made(
+    x, y = draft.cast(x, ()), draft.operand(x.dtype, x.shape, static=True)
+    # The body moves x to y's place, and a place keeps its type from start to end.
+    inputs = [draft.holding(0, I32, is_constant=draft.chance(0.5)), x, y if y.type == x.type else x]
+    node = draft.made(
         op,
         None,
-        [draft.holding(0, I32, is_constant=draft.chance(0.5)), *carried],
+        inputs,
         lambda count, *_: tosa.greater(limit, count),
         lambda count, one, other: [tosa.add(count, constant(1, I32)), step(one, other), one],
     )
+    return replace(node, types=tuple(value.type for value in inputs))
 
 
 _WEIGHTS = dict.fromkeys((tosa.add, tosa.mul, tosa.cast, tosa.clamp, tosa.select), 3.0)

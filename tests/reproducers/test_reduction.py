@@ -1,0 +1,33 @@
+"""Reduction must not trade a failure for one of its own making."""
+
+from mlir_harness import I32, argument, constant, tosa
+from mlir_harness.judging.symptom import Symptom
+from mlir_harness.judging.verdict import Finding
+from mlir_harness.program.graph import Program
+from mlir_harness.reduction import programs
+from mlir_harness.reduction.trials import Trials
+
+
+def test_a_loop_keeps_the_types_of_its_regions():
+    results = tosa.while_loop(
+        [argument(0, I32, encoding='"tag"')],
+        lambda count: tosa.greater(constant(2, I32), count),
+        lambda count: [tosa.add(count, constant(1, I32))],
+    )
+    program = Program.of(results if isinstance(results, tuple) else [results])
+    encodings = set()
+    for candidate in filter(None, (one for step in programs.STEPS for one in step(program))):
+        for loop in candidate.operations:
+            body = loop.arguments["body"]
+            values = (*loop.operands, *loop.values, *body.parameters, *body.outputs)
+            (only,) = {value.type for value in values}
+            encodings.add(only.encoding)
+    assert encodings == {None, '"tag"'}
+
+
+def test_a_missing_cast_does_not_shrink_to_a_missing_pass():
+    cast = Finding("compile-error", "failed to legalize unresolved materialization")
+    op = Finding("compile-error", "failed to legalize operation 'tosa.scatter'")
+    trials = Trials(None, cast)
+    assert trials._resembles(Symptom.of(cast))
+    assert not trials._resembles(Symptom.of(op))
