@@ -1,11 +1,14 @@
 """An entry excuses its own bug and nothing else."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from mlir_harness import F32, argument, tosa
 from mlir_harness.errors import UsageError
 from mlir_harness.known.ledger import Ledger
+from mlir_harness.subjects.transforms import TRANSFORMS
 
 ENTRY = '''
 [[bug]]
@@ -44,6 +47,15 @@ def test_it_excuses_the_marked_elements_through_later_ops(ledger, case):
     value = tosa.mul(tosa.abs(argument(WHOLE)), argument(WHOLE))
     (verdict,) = ledger(WRONG_BELOW_ZERO).judge([case(value)])
     assert (verdict.kind, verdict.known_bug) == ("wrong-result", "mine")
+
+
+def test_a_stray_byte_in_a_boolean_is_excused_through_later_ops(llvm, case):
+    compared = tosa.greater(argument(WHOLE), argument(WHOLE[::-1]))
+    subject = case(tosa.concat([compared, compared], 0))
+    (verdict,) = Ledger(llvm).judge(
+        [replace(subject, options=TRANSFORMS["vectorize"].applied(subject.options))]
+    )
+    assert verdict.known_bug == "vectorize-packs-booleans"
 
 
 def test_it_excuses_no_other_element(ledger, case):

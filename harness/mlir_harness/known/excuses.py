@@ -53,7 +53,8 @@ def _explain(subject: Subject, finding: Finding, matches: Sequence[Match]) -> bo
             changed.add(node)
         for value, result in zip(node.values, results, strict=True):
             wrong = (one.as_the_bug_has_it(result, node, subject) for one in conditions[node])
-            answers[value] = [result, *wrong]
+            passed_on = [] if results is node.results else [result]
+            answers[value] = [result, *passed_on, *wrong]
         # A later op can take only one interval, so it gets what lies between as well.
         hulls = tuple(functools.reduce(Tensor.union, answers[value]) for value in node.values)
         return Node(node.op, arguments, hulls, node.types).values
