@@ -10,7 +10,7 @@ import numpy as np
 from mlir_harness.errors import UsageError
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.expressions import evaluate
-from mlir_harness.program.graph import Node, Value, substituted
+from mlir_harness.program.graph import Node, Program, Value, substituted
 from mlir_harness.subjects.subject import Subject
 from mlir_harness.toolchains.identity import Identity
 from mlir_reference.tensor import Tensor
@@ -126,6 +126,9 @@ class _Names(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         # Only on demand, since each producer has producers of its own.
+        if name == "behind":
+            nodes = Program(self._node.values, ()).operations
+            return [_Names(node, self._subject) for node in nodes]
         if name != "producer":
             raise KeyError(name)
         return {
