@@ -1,7 +1,6 @@
 """Reduction must not trade a failure for one of its own making."""
 
 from mlir_harness import I32, argument, constant, tosa
-from mlir_harness.judging.symptom import Symptom
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.program.graph import Program
 from mlir_harness.reduction import programs
@@ -26,8 +25,11 @@ def test_a_loop_keeps_the_types_of_its_regions():
 
 
 def test_a_missing_cast_does_not_shrink_to_a_missing_pass():
-    cast = Finding("compile-error", "failed to legalize unresolved materialization")
-    op = Finding("compile-error", "failed to legalize operation 'tosa.scatter'")
-    trials = Trials(None, cast)
-    assert trials._resembles(Symptom.of(cast))
-    assert not trials._resembles(Symptom.of(op))
+    def refusal(text):
+        return Finding("compile-error", f"4:10: error: {text}")
+
+    cast = "failed to legalize unresolved materialization from ('tensor<{}xi8>')"
+    trials = Trials(None, refusal(cast.format(4)))
+    assert trials._resembles(refusal(cast.format(1)))
+    assert not trials._resembles(refusal("failed to legalize operation 'tosa.scatter'"))
+    assert not trials._resembles(refusal("op was not bufferized"))

@@ -1,6 +1,7 @@
 """Asks whether candidates still fail in the same way."""
 
 import itertools
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -30,6 +31,7 @@ class Trials:
         # Shrinking moves the elements, so their places cannot tell two failures apart.
         self.symptom = replace(Symptom.of(fault), places=())
         self._known = set(fault.known_bugs)
+        self._complaint = _complaint(fault)
 
     @property
     def effort(self) -> Effort:
@@ -60,15 +62,21 @@ class Trials:
             # A new bug must not shrink into a known one, nor one known bug into another.
             known = set(fault.known_bugs)
             same_cause = known <= self._known and bool(known) == bool(self._known)
-            if verdict.subject and same_cause and self._resembles(Symptom.of(fault)):
+            if verdict.subject and same_cause and self._resembles(fault):
                 return Failing(verdict.subject, fault, verdict)
         return None
 
-    def _resembles(self, other: Symptom) -> bool:
+    def _resembles(self, fault: Finding) -> bool:
+        other = Symptom.of(fault)
         # Leaving out the pass that lowers an op always gets it refused, which is another failure.
-        if other.kind == "compile-error" and other.mark != self.symptom.mark:
+        if other.kind == "compile-error" and _complaint(fault) != self._complaint:
             return False
         return other.kind == self.symptom.kind and self.symptom.is_like(other)
+
+
+def _complaint(fault: Finding) -> list[str]:
+    """A diagnostic's opening words, up to the first op, type or number."""
+    return re.findall(r"error: ([a-z ]*)", fault.detail)[:1]
 
 
 def _elements(case: Case) -> int:
