@@ -11,6 +11,7 @@ from mlir_reference.dtypes import DType
 _PARTICULARS = re.compile(
     r"^\d+:\d+: |error: |'?(?:tensor|memref|vector)<.*|[(%].*|, has .*|#?-?\b\d+\b"
 )
+_TRANSFORM = re.compile(r"transform\.structured\.(?!match\b)(\w+)")
 _LONGEST_GIST = 80
 
 
@@ -20,8 +21,11 @@ def cause_of(subject: Subject, fault: Finding) -> str:
         return fault.known_bugs[0]
     nodes = subject.program.operations if subject.program else []
     nodes = [node for node in nodes if node.op.name != "tensor.cast"] or nodes
+    transforms = " and ".join(dict.fromkeys(_TRANSFORM.findall(subject.passes_and_script)))
     if fault.kind == "wrong-result":
-        names, gist = [_with_types(node) for node in nodes], Symptom.of(fault).mark
+        # A transform sees only what the ops are lowered to.
+        names = [f"{_kind(one) if transforms else one.op.name} of {_types(one)}" for one in nodes]
+        gist = Symptom.of(fault).mark
     else:
         # A fault in what a family of ops is lowered to is one fault. Folders are each op's own.
         named = Symptom.of(fault).mark
@@ -29,7 +33,8 @@ def cause_of(subject: Subject, fault: Finding) -> str:
         names = [_kind(node) if shared else node.op.name for node in nodes]
         gist = " ".join(_PARTICULARS.sub("", fault.detail.partition("\n")[0]).split())
     ops = ", ".join(dict.fromkeys(names or subject.op_names))
-    return f"{fault.kind} in {ops}" + (f": {gist[:_LONGEST_GIST].rstrip(' :,')}" if gist else "")
+    where = f"{fault.kind} in {ops}" + (f" under {transforms}" if transforms else "")
+    return where + (f": {gist[:_LONGEST_GIST].rstrip(' :,')}" if gist else "")
 
 
 def _kind(node: Node) -> str:
@@ -38,9 +43,9 @@ def _kind(node: Node) -> str:
     return "a reduction" if node.op.name.startswith("tosa.reduce") else node.op.name
 
 
-def _with_types(node: Node) -> str:
+def _types(node: Node) -> str:
     kinds = dict.fromkeys(map(_family, (node.op.data_type(node), node.results[0].dtype)))
-    return f"{node.op.name} of {' to '.join(kinds)}"
+    return " to ".join(kinds)
 
 
 def _family(dtype: DType) -> str:
