@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlir_harness.errors import UsageError
+from mlir_harness.execution.lowering import TOSA_TO_LINALG
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.known.expressions import evaluate
 from mlir_harness.program.graph import Node, Program, Value, substituted
@@ -34,7 +35,9 @@ class Condition:
 
     def holds(self, subject: Subject, finding: Finding, llvm: Identity) -> bool:
         """All but `elements`, which only the entries that hold can settle together."""
-        if not self._describes(finding) or not re.search(self.passes, subject.passes_and_script):
+        if not self._describes(finding) or not re.search(
+            self.passes, _passes_run(subject, finding)
+        ):
             return False
         if self.before and not llvm.predates(self.before):
             return False
@@ -86,6 +89,13 @@ class Condition:
             return evaluate(expression, _Names(node, subject))
         except Exception as error:  # It is the user's expression, so it may raise anything.
             raise UsageError(f"{self.origin}: cannot evaluate {expression!r}: {error}") from None
+
+
+def _passes_run(subject: Subject, finding: Finding) -> str:
+    """The standard lowering takes TOSA to linalg if the passes under test have not."""
+    passes = subject.passes_and_script
+    is_later = finding.stage in ("lowering", "running") and "tosa-to-linalg" not in passes
+    return f"{passes} {TOSA_TO_LINALG}" if is_later else passes
 
 
 class _Names(dict[str, Any]):
