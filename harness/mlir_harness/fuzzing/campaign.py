@@ -1,5 +1,6 @@
 """A campaign is a row of rounds. Each depends on the seed and its number, and on no other round."""
 
+import itertools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -18,9 +19,9 @@ from mlir_harness.reports.recording import Recorder
 from mlir_harness.reports.results import Results
 from mlir_harness.reproducers.folder import PROGRAM, report_of
 
-_GENERATIONS = (48, 96, 96)
-_MOST_LEADS = 16
-_PATIENCE = 0.6
+_GENERATIONS = (128, 256)
+_MOST_LEADS = 24
+_PATIENCE = 0.4
 """Seconds spent on a finding's shapes and data. `repro` on its file goes further."""
 
 
@@ -74,23 +75,32 @@ class Campaign:
         return not lead.fault.known_bugs and all(one.known_bug for one in self.findings.all())
 
     def _leads(self, verdicts: Sequence[Verdict]) -> list[Failing]:
-        """One of each look, and the small ones first, since they cost the least to narrow."""
+        """One of each look. What is left over comes up again in later rounds."""
         leads = [
             Failing(verdict.subject, fault, verdict)
             for verdict in verdicts
             for fault in verdict.faults
             if verdict.subject and _is_a_bug(fault)
         ]
-        leads.sort(key=lambda lead: (bool(lead.fault.known_bugs), len(lead.subject.op_names)))
+        leads.sort(key=_rank)
         looks = {_look(lead): lead for lead in reversed(leads)}
-        fresh = (one for one in leads if looks[_look(one)] is one)
-        return [one for one in fresh if not self.findings.leads_to_one(_look(one))][:_MOST_LEADS]
+        fresh = (one for one in leads if looks[_look(one)] is one and not self._is_old(one))
+        return list(itertools.islice(fresh, _MOST_LEADS))
+
+    def _is_old(self, lead: Failing) -> bool:
+        """Among several ops, one that fails in this way by itself is the likely cause."""
+        subject = lead.subject
+        nodes = subject.program.operations if subject.program else []
+        several = len({*subject.op_names} - {"tensor.cast"}) > 1
+        likely = [cause_of(subject, lead.fault, node) for node in nodes if several]
+        return any(map(self.findings.leads_to_one, [_look(lead), *likely]))
 
     def _followed(self, lead: Failing, ledger: Ledger) -> Found | None:
         look, known = _look(lead), lead.fault.known_bugs
-        if self.findings.leads_to_one(look):
+        if self._is_old(lead):
             return None
-        confirmed = Trials(ledger, lead.fault).failing(lead.subject)
+        trials = Trials(ledger, lead.fault)
+        confirmed = lead if trials.effort == "passes" else trials.failing(lead.subject)
         if confirmed is None:
             return None
         patience = _PATIENCE / 4 if known else _PATIENCE
@@ -104,7 +114,8 @@ class Campaign:
             found = self._found(name, cause, smallest, ledger)
             files = report_of(shrinker, culprit, ledger, []).files
             found = found if self.findings.add(found, files) else None
-        self.findings.remember(look, name)
+        for seen in (look, cause_of(smallest.subject, smallest.fault)):
+            self.findings.remember(seen, name)
         return found
 
     def _found(self, name: str, cause: str, failing: Failing, ledger: Ledger) -> Found:
@@ -124,6 +135,12 @@ class Campaign:
         record["causes"][0]["title"] = cause
         known = next(iter(fault.known_bugs), None)
         return Found(name, cause, fault.kind, options.passes, options.opt_level, known, record)
+
+
+def _rank(lead: Failing) -> tuple[bool, bool, int]:
+    """New ones first, then wrong results, then those that cost the least to narrow."""
+    fault = lead.fault
+    return bool(fault.known_bugs), fault.kind != "wrong-result", len(lead.subject.op_names)
 
 
 def _look(lead: Failing) -> str:

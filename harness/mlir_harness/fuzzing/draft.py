@@ -19,7 +19,7 @@ from mlir_reference.dtypes import INDEX, DType
 from mlir_reference.floats import quiet
 from mlir_reference.tensor import Tensor
 
-_SIZES = (1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6)
+_SIZES = (1, 2, 2, 2, 3, 3, 4, 4, 5, 6)
 _MOST_ELEMENTS = 600
 
 
@@ -34,13 +34,16 @@ class Style:
     dynamic: float
     constant: float
     encoded: float
+    special: float
+    """Splats, limits and sizes of 1. Bugs often need several at once."""
 
     @classmethod
     def random(cls, rng: random.Random) -> "Style":
         return cls(
-            rng.choice((0, 0, 0.3, 0.6, 0.9)),
-            rng.choice((0, 0.2, 0.2, 0.5, 1)),
-            rng.choice((0,) * 10 + (0.6, 1)),
+            rng.choice((0, 0, 0.4, 0.7, 1)),
+            rng.choice((0, 0.2, 0.5, 0.5, 1)),
+            rng.choice((0,) * 10 + (0.5, 1)),
+            rng.choice((0.15, 0.8)),
         )
 
 
@@ -58,7 +61,7 @@ class Draft:
         return self.rng.random() < probability
 
     def size(self) -> int:
-        return self.rng.choice(_SIZES)
+        return 1 if self.chance(self.style.special / 2) else self.rng.choice(_SIZES)
 
     def shape(self, rank: int) -> Shape:
         return tuple(min(self.size(), 7 - rank if rank < 5 else 2) for _ in range(rank))
@@ -68,9 +71,12 @@ class Draft:
 
     def leaf(self, dtype: DType, shape: Shape, static: bool = False) -> Value:
         is_constant = self.chance(self.style.constant)
-        splat = self.chance(0.5 if is_constant else 0.03)
+        splat = self.chance(self.style.special if is_constant else 0.03)
         return self.holding(
-            numbers(self.rng, dtype, shape, self.caution, splat), dtype, static, is_constant
+            numbers(self.rng, dtype, shape, self.caution, splat, self.style.special),
+            dtype,
+            static,
+            is_constant,
         )
 
     def holding(

@@ -9,7 +9,7 @@ from mlir_reference.dtypes import Array, DType
 
 
 def special_number(rng: random.Random, dtype: DType) -> float:
-    plain = [n for n in (0, 0, 1, 1, -1, 2, 3, 8) if dtype.min <= n <= dtype.max]
+    plain = [n for n in (0, 0, 0, 1, 1, 1, -1, 2, 3, 8) if dtype.min <= n <= dtype.max]
     number: float = rng.choice(
         plain if rng.random() < 0.65 else data.special_values(dtype).tolist()
     )
@@ -17,13 +17,14 @@ def special_number(rng: random.Random, dtype: DType) -> float:
 
 
 def numbers(
-    rng: random.Random, dtype: DType, shape: data.Shape, caution: int, splat: bool
+    rng: random.Random, dtype: DType, shape: data.Shape, caution: int, splat: bool, special: float
 ) -> Array:
     """The greater `caution` is, the more ops are defined on them."""
     if splat:
         number = rng.choice((0, 1, 1, 2, 3)) if caution else special_number(rng, dtype)
         return np.full(shape, min(number, dtype.max) if caution else number)
-    bold = (data.typical,) * 4 + (data.SMALL, data.SMALL, data.edges, _extreme, _one_special)
+    is_special = rng.random() < special
+    bold = (data.edges, _extreme, _one_special) if is_special else (data.typical, data.SMALL)
     makers = (bold, (data.SMALL, data.NOT_ZERO, data.POSITIVE), (data.POSITIVE, _SHIFTS))
     maker = rng.choice(makers[min(caution, 2)])
     return maker(np.random.default_rng(rng.getrandbits(32)), dtype, shape)
@@ -41,6 +42,8 @@ def _extreme(rng: np.random.Generator, dtype: DType, shape: data.Shape) -> Array
 
 def _one_special(rng: np.random.Generator, dtype: DType, shape: data.Shape) -> Array:
     """Often enough that it fills a whole row or window."""
-    special = rng.choice(data.special_values(dtype))
+    values = data.special_values(dtype)
+    unbounded = values[~np.isfinite(values)]
+    special = rng.choice(unbounded if unbounded.size and rng.random() < 0.6 else values)
     chosen = rng.random(shape) < rng.choice([0.2, 0.8])
     return np.where(chosen, special, data.typical(rng, dtype, shape))

@@ -9,8 +9,8 @@ from mlir_harness.execution.lowering import TOSA_TO_LINALG
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.program.graph import Program
 from mlir_harness.reduction import programs
-from mlir_harness.reduction.culprit import with_options
-from mlir_harness.reduction.pipelines import Pass, join, split
+from mlir_harness.reduction.culprit import with_only, with_options
+from mlir_harness.reduction.pipelines import Pass, split
 from mlir_harness.reduction.trials import Failing, Trials
 from mlir_harness.subjects.subject import Subject
 
@@ -38,10 +38,9 @@ def _fewer_passes(subject: Subject) -> Iterator[Subject]:
     passes, chosen = split(subject.options.passes), chosen_passes(subject)
     subsets = [[], *([one] for one in chosen)]
     kept = [[one for one in passes if one in LOWERING or one in some] for some in subsets]
-    for pipeline in dict.fromkeys(map(join, kept)):
-        if pipeline != join(passes) or subject.options.opt_level:
-            script = subject.options.script if "transform" in pipeline else ""
-            yield with_options(subject, passes=pipeline, script=script, opt_level=0)
+    for some in kept:
+        if some != passes or subject.options.opt_level:
+            yield with_options(with_only(some, subject), opt_level=0)
 
 
 def _smaller(
@@ -55,8 +54,8 @@ def _smaller(
 
 
 _STEPS: list[Callable[[Subject], Iterable[Subject]]] = [
+    _fewer_passes,
     functools.partial(_smaller, lambda program: programs.isolate_ops(program, [1])),
     functools.partial(_smaller, lambda program: programs.isolate_ops(program, [2])),
-    _fewer_passes,
     functools.partial(_smaller, lambda program: itertools.islice(programs.plain_types(program), 2)),
 ]

@@ -15,12 +15,13 @@ _TRANSFORM = re.compile(r"transform\.structured\.(?!match\b)(\w+)")
 _LONGEST_GIST = 80
 
 
-def cause_of(subject: Subject, fault: Finding) -> str:
+def cause_of(subject: Subject, fault: Finding, only: Node | None = None) -> str:
     """In words. Sizes, data and exact types are left out, since a bug shows in many."""
     if fault.known_bugs:
         return fault.known_bugs[0]
     nodes = subject.program.operations if subject.program else []
     nodes = [node for node in nodes if node.op.name != "tensor.cast"] or nodes
+    nodes = [only] if only else nodes
     transforms = " and ".join(dict.fromkeys(_TRANSFORM.findall(subject.passes_and_script)))
     if fault.kind == "wrong-result":
         # A transform sees only what the ops are lowered to.

@@ -75,9 +75,10 @@ def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
 
 
 def _run(texts: Sequence[str | bytes], pipeline: str, runner: PassRunner) -> list[str | Finding]:
-    # Asking costs a tool as much as running, so one module's success is answer enough.
+    # Asking costs a tool as much as running, so one module's outcome is looked at first.
     first = [] if texts[1:] else attempt_passes(texts, pipeline, runner, "passes")
-    if not (first and isinstance(first[0], str)) and (error := runner.complaint_about(pipeline)):
+    is_doubtful = all(isinstance(one, Finding) and one.kind == "compile-error" for one in first)
+    if is_doubtful and (error := runner.complaint_about(pipeline)):
         return [Finding("invalid-input", f"the pipeline does not parse: {error}")] * len(texts)
     return first or attempt_passes(texts, pipeline, runner, "passes")
 

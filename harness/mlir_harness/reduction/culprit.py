@@ -1,6 +1,6 @@
 """Finds the pass at fault, and drops the passes that do not matter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mlir_harness.execution.lowering import standard_lowering
@@ -32,8 +32,15 @@ def with_options(subject: Subject, **changes: object) -> Subject:
 def fewest_passes(failing: Failing, trials: Trials) -> Failing:
     if failing.fault.stage == "lowering":
         failing = _with_the_lowering_under_test(failing, trials)
-    while smaller := trials.first_failing(_with_fewer(failing.subject)):
-        failing = smaller
+    if failing.subject.options.opt_level:
+        failing = trials.first_failing([with_options(failing.subject, opt_level=0)]) or failing
+    passes = split(failing.subject.options.passes)
+    if passes and (bare := trials.first_failing([with_only([], failing.subject)])):
+        return bare
+    for place in reversed(range(len(passes))):
+        fewer = passes[:place] + passes[place + 1 :]
+        if fewer and (smaller := trials.first_failing([with_only(fewer, failing.subject)])):
+            failing, passes = smaller, fewer
     return failing
 
 
@@ -54,16 +61,10 @@ def _with_the_lowering_under_test(failing: Failing, trials: Trials) -> Failing:
     return failing
 
 
-def _with_fewer(subject: Subject) -> Iterator[Subject]:
-    passes = split(subject.options.passes)
-    kept = [[], *([one] for one in passes)] if passes[1:] else [[]] * len(passes)
-    kept += [passes[:count] for count in range(len(passes))]
-    kept += [passes[:place] + passes[place + 1 :] for place in range(len(passes))]
-    if subject.options.opt_level:
-        yield with_options(subject, opt_level=0)
-    for pipeline in dict.fromkeys(map(join, kept)):
-        script = subject.options.script if "transform" in pipeline else ""
-        yield with_options(subject, passes=pipeline, script=script)
+def with_only(passes: Sequence[Pass], subject: Subject) -> Subject:
+    pipeline = join(passes)
+    script = subject.options.script if "transform" in pipeline else ""
+    return with_options(subject, passes=pipeline, script=script)
 
 
 def culprit_of(failing: Failing, toolchain: Toolchain, dropped: str) -> Culprit:

@@ -36,16 +36,19 @@ class Shrinker:
 
     def shrink(self) -> Failing:
         """The result is still a program if the reference knows it, so any release can take it."""
-        self._offer(self._trials.failing(replace(self.best.subject, expected=None)))
+        if self.best.subject.expected is not None:
+            self._offer(self._trials.failing(replace(self.best.subject, expected=None)))
         subject = self.best.subject
         if subject.program and subject.written and subject.expected is None:
             self._offer(self._trials.failing(replace(subject, written=None)))
         self._offer(fewest_passes(self.best, self._trials))
+        before = self.best
         if self.best.subject.written:
             self._shrink_module()
         elif self.best.subject.expected is None:
             self._shrink_program()
-        self._offer(fewest_passes(self.best, self._trials))
+        if self.best is not before:
+            self._offer(fewest_passes(self.best, self._trials))
         return self.best
 
     def blame(self) -> Culprit:

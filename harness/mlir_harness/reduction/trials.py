@@ -46,7 +46,10 @@ class Trials:
             if not batch:
                 break
             for case, verdict in zip(batch, self.ledger.judge(batch, self.effort), strict=True):
-                if self.same(verdict) and (confirmed := self.failing(case)):
+                # The passes have each module to themselves, so their faults need no second look.
+                if (lead := self.same(verdict)) and self.effort == "passes":
+                    return lead
+                if lead and (confirmed := self.failing(case)):
                     return confirmed
         return None
 

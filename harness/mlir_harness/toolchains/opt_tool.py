@@ -43,7 +43,7 @@ class OptTool(PassRunner):
         refused = [
             index
             for index, output in enumerate(outputs)
-            if isinstance(output, Failure) and output.kind == "passes"
+            if isinstance(output, Failure) and output.kind == "passes" and verify
         ]
         # The tool does not say whether it got as far as the passes.
         parsed = self._outputs([modules[index] for index in refused], []) if pipeline else None

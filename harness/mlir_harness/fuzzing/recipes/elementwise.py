@@ -36,9 +36,9 @@ def _elementwise(draft: Draft, op: Op, x: Value) -> Node:
 
 def _beside(draft: Draft, x: Value, dtype: DType) -> Value:
     """Either side may broadcast."""
-    if draft.chance(0.5):
+    if draft.chance(0.4):
         return draft.operand(dtype, x.shape)
-    sizes = (draft.rng.choice((size, 1 if size > 1 else draft.size())) for size in x.shape)
+    sizes = (draft.rng.choice((size, 1) if size > 1 else (1, 2, 3)) for size in x.shape)
     return draft.operand(dtype, tuple(sizes))
 
 
