@@ -16,6 +16,7 @@ from tools.bench.mixes import PROGRAMS, small_mix
 from tools.bench.ours import Command, check_commands, cost_of
 
 _IMPORT = "import torch_mlir.ir, torch_mlir.execution_engine; torch_mlir.ir.Context()"
+_BROKEN_CASE = "test_resize.py::test_geometry[bilinear-i8-negative_offset-plain]"
 _ONE_CASE = "test_unary.py::test_clz_at_every_bit[plain]"
 
 
@@ -38,6 +39,12 @@ def report(folder: Path, cores: Sequence[int]) -> None:
     show("--help", ["--help"])
     show("check, one small file", written("one", [_resized(4, 4)]))
     show("run, one case by its id", ["run", _ONE_CASE])
+    show("toolchains", ["toolchains"])
+    show("bisect, one case over the releases", ["bisect", _BROKEN_CASE])
+    show(
+        "repro, the same case on 22",
+        ["repro", _BROKEN_CASE, "--toolchain=22", f"-o{folder / 'bug'}"],
+    )
     for count in (PROGRAMS, 10 * PROGRAMS):
         show(f"{count} files", written(str(count), (one.program() for one in small_mix(count))))
     wrong = written("wrong", (one.program() for one in small_mix(PROGRAMS)))

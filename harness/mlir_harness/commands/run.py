@@ -38,7 +38,8 @@ def command(pytest_args: tuple[str, ...], **own: object) -> None:
 
     # Under pytest itself, these names would clash with those of other plugins.
     given = [f"--harness-{name}={item}" for name, item in own.items() if item is not None]
-    sys.exit(pytest.main([_WHOLE_BATCHES, *suite_arguments(pytest_args), *given]))
+    is_spread = any(word.startswith(("-n", "--numprocesses", "--tx")) for word in pytest_args)
+    sys.exit(pytest.main([*[_WHOLE_BATCHES] * is_spread, *suite_arguments(pytest_args), *given]))
 
 
 def command_line(*arguments: object) -> list[str]:

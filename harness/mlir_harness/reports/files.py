@@ -18,7 +18,7 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 
 def check_writable(path: Path | None) -> None:
     """Before a long run, so that its results are not lost at the end."""
-    if path is None:
+    if path is None or path.is_char_device() or path.is_fifo():
         return
     folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
     if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
