@@ -1,16 +1,20 @@
 """Gives a toolchain's failure its verdict."""
 
 import re
+import time
 from collections.abc import Sequence
 
 from mlir_harness.judging.verdict import Finding, Kind, Stage
 from mlir_harness.toolchains.base import Failure, PassRunner
+
+_LEAST_WAIT = 5.0
 
 
 def attempt_passes(
     modules: Sequence[str | bytes], pipeline: str, runner: PassRunner, stage: Stage
 ) -> list[str | Finding]:
     """Each module after the passes, or what went wrong."""
+    start = time.monotonic()
     outputs = runner.run_passes(modules, pipeline)
     errors = [
         index
@@ -18,7 +22,9 @@ def attempt_passes(
         if isinstance(output, Failure) and output.kind == "passes"
     ]
     # An error that needs the verifier is about what a pass made. Any other is the pass's refusal.
-    unverified = runner.run_passes([modules[index] for index in errors], pipeline, verify=False)
+    # A refusal comes as soon as it did before, but later passes may hang on invalid IR.
+    with runner.within(_LEAST_WAIT + 4 * (time.monotonic() - start)):
+        unverified = runner.run_passes([modules[index] for index in errors], pipeline, verify=False)
     refused = {
         index
         for index, again in zip(errors, unverified, strict=True)

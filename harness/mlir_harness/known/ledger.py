@@ -1,5 +1,6 @@
 """Verdicts in the light of what is on record for one toolchain."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -89,12 +90,8 @@ class Ledger:
         return self._statuses[bug]
 
     def _tried(self, bug: KnownBug) -> Status:
-        front, timeout = self.toolchain.front, self.toolchain.front.timeout
-        front.timeout = min(timeout, _SHORT_WAIT) if "timeout" in bug.verdicts else timeout
-        try:
+        with self.toolchain.front.within(_SHORT_WAIT if "timeout" in bug.verdicts else math.inf):
             (verdict,) = judge([bug.witness], self.toolchain)
-        finally:
-            front.timeout = timeout
         if verdict.subject is None and verdict.kind == "invalid-input":
             raise UsageError(f"the witness of {bug.name} is not valid: {verdict.chief.detail}")
         if self._accounting([bug], verdict):

@@ -7,7 +7,7 @@ import shutil
 import signal
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any, Literal, Self, TypeVar
@@ -107,6 +107,15 @@ class PassRunner(ABC):
         verify: bool = True,
     ) -> list[str | Failure]:
         """Runs the passes on each module by itself, and prints it."""
+
+    @contextlib.contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        """A shorter timeout, for where a hang is to be expected."""
+        before, self.timeout = self.timeout, min(self.timeout, seconds)
+        try:
+            yield
+        finally:
+            self.timeout = before
 
     def complaint_about(self, pipeline: str) -> str | None:
         """As `pipeline_error`, asked once."""
