@@ -143,3 +143,14 @@ def test_a_constant_size_that_contradicts_a_type_is_invalid_ir(verdict_of):
     )
     assert verdict.kind in ("invalid-ir", "wrong-result")
     assert any("the size 6, but its tensor has 4" in one.detail for one in verdict.findings)
+
+
+def test_a_write_of_one_element_past_a_buffer_is_caught(verdict_of):
+    text = """func.func @main(%at: index) -> tensor<4xi8> {
+      %one = arith.constant 1 : i8
+      %empty = tensor.empty() : tensor<4xi8>
+      %filled = linalg.fill ins(%one : i8) outs(%empty : tensor<4xi8>) -> tensor<4xi8>
+      %y = tensor.insert %one into %filled[%at] : tensor<4xi8>
+      return %y : tensor<4xi8> }"""
+    assert verdict_of(text, [3], [[1] * 4]).kind == "pass"
+    assert "outside a buffer" in verdict_of(text, [4], [[1] * 4]).chief.detail

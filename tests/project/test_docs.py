@@ -45,7 +45,7 @@ MODEL = """func.func @main(%x: tensor<9xf32>) -> tensor<9xf32> {
 }"""
 # Other tests stand in for a checkout of LLVM, for other machines, and for changing the cache.
 OUT_OF_REACH = re.compile("--checkout|ssh=|toolchains (install|remove)")
-SHORTER = {"--seconds 600": "--seconds 1", "sweep exp": "sweep exp --step 99991"}
+SHORTER = {"--seconds 600": "--seconds 1 --ops abs", "sweep exp": "sweep exp --step 99991"}
 
 
 def commands_of(page):

@@ -20,7 +20,7 @@ def file(tmp_path):
     [
         ("check", "a.mlir"),
         ("run", "test_founding_bugs.py"),
-        ("fuzz", "--seconds", 0.1, "-o", "found"),
+        ("fuzz", "--seconds", 0.1, "--ops", "abs", "--passes", "cse", "-o", "found"),
     ],
     ids=lambda arguments: arguments[0],
 )

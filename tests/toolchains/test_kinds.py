@@ -38,7 +38,8 @@ def test_wrapper_scripts_are_batched(wrappers, case, tmp_path):
     with open_toolchain(str(wrappers)) as toolchain:
         assert {verdict.kind for verdict in judge(cases, toolchain)} == {"pass"}
     calls = (tmp_path / "calls").read_text().split()
-    assert calls.count("mlir-runner") == 1
+    # Once for the options that it takes, and once for all the programs.
+    assert calls.count("mlir-runner") == 2
     assert len(calls) < 15
 
 

@@ -1,5 +1,6 @@
 """`mlir-harness fuzz`."""
 
+import functools
 import itertools
 import json
 import sys
@@ -95,13 +96,17 @@ class _Hunt:
         campaign, start = self.campaign, time.monotonic()
         title = campaign.title(ledger)
         done, stored = campaign.findings.rounds_done(title), campaign.findings.totals()
-        numbers = itertools.takewhile(lambda _: not campaign.is_over, itertools.count(done))
+        later = itertools.takewhile(lambda _: not campaign.is_over, itertools.count(done + 1))
+        numbers, work = (
+            itertools.chain([done], later),
+            functools.partial(campaign.round, first=done),
+        )
         save_json(vars(stored), campaign.findings.folder / RESULTS)
         self._show(campaign.findings.all())
         with progress_bar(campaign.deadline - start) as show:
             show(0, self._status)
             is_unbroken = True
-            for tally in in_order(campaign.round, numbers, jobs, ledger, another):
+            for tally in in_order(work, numbers, jobs, ledger, another):
                 self.totals.merge(tally.totals)
                 stored.merge(tally.totals)
                 save_json(vars(stored), campaign.findings.folder / RESULTS)

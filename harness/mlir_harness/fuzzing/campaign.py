@@ -52,11 +52,12 @@ class Campaign:
         passes = "random passes" if self.aim.passes is None else self.aim.passes
         return f"seed {self.seed}; {ledger.toolchain.identity}; {ops}; {passes}; {steered}"
 
-    def round(self, ledger: Ledger, number: int) -> Tally:
+    def round(self, ledger: Ledger, number: int, first: int) -> Tally:
+        """However short the time, the first round runs some programs."""
         breeder, tally = Breeder(f"{self.seed} {number}", self.aim, ledger), Tally()
         recorder = Recorder(ledger, is_for_a_page=True)
         for size in _GENERATIONS:
-            if self.is_over:
+            if self.is_over and (number != first or tally.totals.verdicts):
                 break
             verdicts = ledger.judge(breeder.generation(size), "batch", wait=False)
             breeder.learn(verdicts)
