@@ -108,14 +108,14 @@ class Campaign:
         shrinker = Shrinker(confirmed, ledger, patience=patience)
         shrinker.shrink()
         culprit, smallest = shrinker.blame(), shrinker.best
-        cause = cause_of(smallest.subject, smallest.fault)
-        cause = cause if known else f"{culprit.name or 'the lowering'} gives {cause}"
+        symptom = cause_of(smallest.subject, smallest.fault)
+        cause = symptom if known else f"{culprit.name or 'the lowering'} gives {symptom}"
         name, found = folder_name(cause), None
         if not self.findings.has(name):
             found = self._found(name, cause, smallest, ledger)
             files = report_of(shrinker, culprit, ledger, []).files
             found = found if self.findings.add(found, files) else None
-        for seen in (look, cause_of(smallest.subject, smallest.fault)):
+        for seen in (look, symptom):
             self.findings.remember(seen, name)
         return found
 

@@ -9,9 +9,16 @@ from mlir_harness.errors import UsageError
 from mlir_harness.settings import Settings, project_settings
 
 _SENT = "mlir_harness"
+_CHOICES = pytest.StashKey[Settings]()
 
 
 def choices_of(config: pytest.Config) -> Settings:
+    if _CHOICES not in config.stash:
+        config.stash[_CHOICES] = _chosen(config)
+    return config.stash[_CHOICES]
+
+
+def _chosen(config: pytest.Config) -> Settings:
     # A worker on another machine may not have the project's folder.
     if sent := getattr(config, "workerinput", {}).get(_SENT):
         return Settings(**{**sent, "known_bugs": tuple(map(Path, sent["known_bugs"]))})
