@@ -1,14 +1,18 @@
 """pytest's options, over the project's settings."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from mlir_harness.errors import UsageError
 from mlir_harness.settings import Settings, project_settings
 
+if TYPE_CHECKING:
+    from mlir_harness.toolchains.base import Toolchain
+
 _SENT = "mlir_harness"
+_TOOLCHAIN = pytest.StashKey["Toolchain"]()
 _CHOICES = pytest.StashKey[Settings]()
 
 
@@ -33,6 +37,18 @@ def _chosen(config: pytest.Config) -> Settings:
         settings.passes if option.harness_passes is None else option.harness_passes,
         (*settings.known_bugs, *(start / path for path in option.known_bugs)),
     )
+
+
+def toolchain_of(config: pytest.Config) -> "Toolchain":
+    """Started, but not waited for. Raises `UsageError`."""
+    from mlir_harness.supply.locate import open_toolchain
+
+    if _TOOLCHAIN not in config.stash:
+        choices, timeout = choices_of(config), config.option.compile_timeout
+        toolchain = open_toolchain(choices.toolchain, timeout, choices.opt_tool)
+        config.stash[_TOOLCHAIN] = toolchain
+        config.add_cleanup(toolchain.resources.close)
+    return config.stash[_TOOLCHAIN]
 
 
 def choices_for_a_worker(config: pytest.Config) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from mlir_harness.limits import DEFAULT_TIMEOUT
-from mlir_harness.plugin.choices import choices_for_a_worker, choices_of
+from mlir_harness.plugin.choices import choices_for_a_worker, choices_of, toolchain_of
 from mlir_harness.plugin.spreading import LostWorkers, keep_shard, shard_named
 from mlir_harness.plugin.summary import NAME, RECORDS, Summary
 
@@ -63,7 +63,6 @@ def _runner(config: pytest.Config) -> "Runner":
         from mlir_harness.plugin.runner import Runner
 
         config.stash[RUNNER] = Runner(config)
-        config.add_cleanup(config.stash[RUNNER].close)
     return config.stash[RUNNER]
 
 
@@ -88,7 +87,7 @@ def pytest_xdist_setupnodes(config: pytest.Config, specs: list[Any]) -> None:
     """An error in a worker would reach the user as a crash, so it must show before they start."""
     if any(vars(choices_of(config)).values()) and all(spec.popen for spec in specs):
         _runner(config).start()
-        _runner(config).close()
+        toolchain_of(config).resources.close()
 
 
 @pytest.hookimpl(optionalhook=True)

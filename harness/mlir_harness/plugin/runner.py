@@ -15,13 +15,12 @@ from mlir_harness.known.entries import read_bugs
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.plugin.ahead import Queue, can_run_early, parameters_of, ran_quietly
 from mlir_harness.plugin.checker import Checker
-from mlir_harness.plugin.choices import choices_of
+from mlir_harness.plugin.choices import choices_of, toolchain_of
 from mlir_harness.plugin.outcome import conclude, records_of
 from mlir_harness.plugin.summary import RECORDS, announce
 from mlir_harness.reports.recording import Recorder
 from mlir_harness.subjects.axes import Axes, rows
 from mlir_harness.subjects.subject import Subject, bare_pipeline
-from mlir_harness.supply.locate import open_toolchain
 from mlir_reference.errors import InvalidInput, NotModelled
 
 # Some rows of the axes are at JIT level 2, and they too should make a large batch.
@@ -38,15 +37,13 @@ class _Judged:
 class Runner:
     def __init__(self, config: pytest.Config) -> None:
         self._config, self._choices = config, choices_of(config)
-        self._resources = contextlib.ExitStack()
         self._early: dict[pytest.Item, _Judged | None] = {}
         self._queue: Queue | None = None
 
     @cached_property
     def _ledger(self) -> Ledger:
         option, choices = self._config.option, self._choices
-        toolchain = open_toolchain(choices.toolchain, option.compile_timeout, choices.opt_tool)
-        self._resources.enter_context(toolchain)
+        toolchain = toolchain_of(self._config)
         toolchain.require_passes(bare_pipeline(choices.passes or ""))
         return Ledger(toolchain, choices.known_bugs, not option.no_known_bugs)
 
@@ -60,9 +57,6 @@ class Runner:
             announce(self._config, str(self._ledger.toolchain))
         except UsageError as error:
             raise pytest.UsageError(str(error)) from None
-
-    def close(self) -> None:
-        self._resources.close()
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
         if mark := metafunc.definition.get_closest_marker("axes"):

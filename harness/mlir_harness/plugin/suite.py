@@ -37,6 +37,12 @@ def suite_arguments(given: Sequence[str]) -> list[str]:
         f"--override-ini=cache_dir={cache_folder() / 'pytest' / place}",
         # No shipped case has an assert, and rewriting the harness's modules takes a while.
         "--assert=plain",
+        # With --pyargs, pytest would look for them in the current folder and its `tests`.
+        "--noconftest",
+        # One collects garbage five times over, and the other rewrites a list of all the ids.
+        "-pno:unraisableexception",
+        *["-pno:nfplugin"] * {"--nf", "--new-first"}.isdisjoint(words),
+        f"-p{__package__}.quick_start",
         "--pyargs",
         *arguments,
         *([] if any(named) else [suite.name]),

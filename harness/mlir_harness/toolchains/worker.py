@@ -9,6 +9,7 @@ Usage: worker.py PACKAGE REQUEST_FD REPLY_FD [SEARCH_PATH]
 
 import ctypes
 import functools
+import gc
 import importlib
 import io
 import os
@@ -142,7 +143,13 @@ def main(package: str, request_fd: str, reply_fd: str, *search_path: str) -> Non
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sys.path[:0] = search_path
     requests, replies = os.fdopen(int(request_fd), "rb"), os.fdopen(int(reply_fd), "wb")
+    # The bindings do without these, and importing them takes longer than a compile.
+    is_bundled = package == "torch_mlir" and not (search_path or sys.flags.isolated)
+    for name in (f"{package}.dialects.llvm", *["numpy"] * is_bundled):
+        sys.modules[name] = None  # type: ignore[assignment]
     compiler = Compiler(package)
+    # A collection in the child would copy every page that holds an object.
+    gc.freeze()
     while True:
         child = os.fork()
         if child == 0:
