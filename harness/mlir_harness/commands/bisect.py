@@ -13,6 +13,7 @@ from mlir_harness.commands.check import NOTHING_RAN
 from mlir_harness.commands.options import Given, check_options, json_option
 from mlir_harness.commands.run import command_line
 from mlir_harness.errors import ToolchainError, UsageError
+from mlir_harness.limits import usual_jobs
 
 if TYPE_CHECKING:
     from mlir_harness.bisection.observation import Observation
@@ -71,6 +72,7 @@ class _Bisection:
     def of_list(self, given: Sequence[str]) -> "Result":
         from mlir_harness.bisection.journal import Journal
         from mlir_harness.bisection.search import MOST_TO_TRY_ALL, binary_search, try_all
+        from mlir_harness.jobs import in_order
         from mlir_harness.supply.inventory import releases_at_hand
         from mlir_harness.supply.locate import check_exists
         from mlir_harness.supply.nightlies import with_those_between
@@ -79,7 +81,11 @@ class _Bisection:
             check_exists(name)
         names = with_those_between(list(dict.fromkeys(given))) or releases_at_hand()
         if len(names) <= (min(len(given), MOST_TO_TRY_ALL) or MOST_TO_TRY_ALL):
-            return try_all(names, self._told)
+            seen: dict[str, Observation] = {}
+            observations = in_order(self._observed, names, min(len(names), usual_jobs()))
+            for name, observation in zip(names, observations, strict=True):
+                self._tell(name, seen.setdefault(name, observation))
+            return try_all(names, seen.__getitem__)
         journal = Journal.of(self._target.fingerprint, self._given.words(), given)
         remembered = journal.read()
 
@@ -88,7 +94,7 @@ class _Bisection:
             if key in remembered:
                 self._tell(name, remembered[key])
                 return remembered[key]
-            observation = self._told(name)
+            self._tell(name, observation := self._observed(name))
             if observation.version and name != "nightly":
                 journal.add(key, observation)
             return observation
@@ -136,11 +142,6 @@ class _Bisection:
                 )
         except ToolchainError as error:
             return Observation.untestable(str(error))
-
-    def _told(self, name: str) -> "Observation":
-        observation = self._observed(name)
-        self._tell(name, observation)
-        return observation
 
     def _tell(self, name: str, observation: "Observation") -> None:
         from mlir_harness.bisection.report import row

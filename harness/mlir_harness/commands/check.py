@@ -64,7 +64,6 @@ def command(
     with given.open(toolchain) as llvm:
         from mlir_harness.checking.files import shares_of
         from mlir_harness.checking.functions import check_files, read_files
-        from mlir_harness.commands.jobs import in_order
         from mlir_harness.judging.verdict import FAULTS
         from mlir_harness.reports.recording import Recorder
 
@@ -84,7 +83,7 @@ def command(
 
         whole, shares = _Share(), shares_of(files)
         jobs = min(jobs, len(shares))
-        for share in in_order(work, shares, jobs, ledger, given.reopener(toolchain)):
+        for share in given.spread(work, shares, jobs, ledger, toolchain):
             click.echo("\n".join(share.lines))
             whole.kinds += share.kinds
             whole.generated |= share.generated

@@ -5,7 +5,6 @@ import itertools
 import json
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +72,7 @@ def command(
         hunt = _Hunt(Campaign(seed, aim, Findings(folder), deadline, toolchain), as_json)
         with hunt.campaign.findings.opened():
             try:
-                hunt.run(ledger, jobs, given.reopener(toolchain))
+                hunt.run(ledger, jobs, given)
             finally:
                 hunt.conclude(html)
     sys.exit(1 if hunt.new else 0 if hunt.totals.executed else NOTHING_RAN)
@@ -89,8 +88,7 @@ class _Hunt:
     def new(self) -> int:
         return sum(found.known_bug is None for found in self._shown.values())
 
-    def run(self, ledger: "Ledger", jobs: int, another: Callable[[], "Ledger"]) -> None:
-        from mlir_harness.commands.jobs import in_order
+    def run(self, ledger: "Ledger", jobs: int, given: Given) -> None:
         from mlir_harness.commands.progress import progress_bar
 
         campaign, start = self.campaign, time.monotonic()
@@ -106,7 +104,7 @@ class _Hunt:
         with progress_bar(campaign.deadline - start) as show:
             show(0, self._status)
             is_unbroken = True
-            for tally in in_order(work, numbers, jobs, ledger, another):
+            for tally in given.spread(work, numbers, jobs, ledger, campaign.toolchain):
                 self.totals.merge(tally.totals)
                 stored.merge(tally.totals)
                 save_json(vars(stored), campaign.findings.folder / RESULTS)

@@ -1,13 +1,13 @@
 """The options that several commands share."""
 
-import os
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from mlir_harness.limits import DEFAULT_TIMEOUT
+from mlir_harness.limits import DEFAULT_TIMEOUT, MOST_JOBS, usual_jobs
 
 if TYPE_CHECKING:
     from mlir_harness.checking.files import Request
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from mlir_harness.toolchains.base import Toolchain
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_MOST_JOBS = 32
 
 toolchain_option = click.option(
     "--toolchain",
@@ -45,8 +46,8 @@ jobs_option = click.option(
     "--jobs",
     "-j",
     type=click.IntRange(1),
-    default=lambda: min(_cores(), _MOST_JOBS),
-    help=f"How many processes work at once.  [default: one for each core, up to {_MOST_JOBS}]",
+    default=usual_jobs,
+    help=f"How many processes work at once.  [default: one for each core, up to {MOST_JOBS}]",
 )
 
 _COMPILER = (
@@ -71,10 +72,6 @@ _DATA = (
     click.option("--ulps", type=click.FloatRange(0), help="Float error allowed with no reference."),
 )
 _REPEATED = ("passes", "opt_tool", "inputs", "expect", "opt_level", "seed", "ulps")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def compiler_options(command: F) -> F:
@@ -133,8 +130,30 @@ class Given:
         toolchain.require_passes(self.request.options.passes)
         return Ledger(toolchain, self.known_bugs, not self.values["no_known_bugs"])
 
-    def reopener(self, name: str | None) -> Callable[[], "Ledger"]:
-        return lambda: self.ledger(self.open(name))
+    def spread(
+        self,
+        work: Callable[["Ledger", T], R],
+        tasks: Iterable[T],
+        jobs: int,
+        ledger: "Ledger",
+        name: str | None,
+    ) -> Iterator[R]:
+        """One job uses `ledger`. Several each open the toolchain of that name."""
+        from mlir_harness.ir.context import renew_context
+        from mlir_harness.jobs import in_order
+
+        opened = functools.cache(lambda: self.ledger(self.open(name)) if jobs > 1 else ledger)
+
+        def run(task: T) -> R:
+            renew_context()
+            own = opened()
+            try:
+                return work(own, task)
+            except KeyboardInterrupt:
+                own.toolchain.resources.close()
+                raise
+
+        return in_order(run, tasks, jobs)
 
     def words(self) -> list[str]:
         """As arguments that repeat them."""

@@ -34,7 +34,6 @@ def command(name: str, step: int, toolchain: str | None, jobs: int, **values: An
     given = Given(values)
     with given.open(toolchain) as llvm:
         from mlir_harness.checking.sweep import Tally, stretches, swept, unary_op
-        from mlir_harness.commands.jobs import in_order
         from mlir_harness.commands.progress import progress_bar
         from mlir_harness.execution.lowering import TOSA_TO_LINALG
 
@@ -42,12 +41,12 @@ def command(name: str, step: int, toolchain: str | None, jobs: int, **values: An
         options = given.request.options
         options = replace(options, passes=options.passes or TOSA_TO_LINALG)
         click.echo(f"Testing {llvm}")
-        tallies = in_order(
+        tallies = given.spread(
             lambda ledger, patterns: swept(op, patterns, options, ledger.toolchain),
             tasks,
             min(jobs, len(tasks)),
             ledger,
-            given.reopener(toolchain),
+            toolchain,
         )
         total = Tally()
         with progress_bar(len(tasks)) as show:

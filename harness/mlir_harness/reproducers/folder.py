@@ -8,10 +8,12 @@ from pathlib import Path
 
 from mlir_harness.checking.npz import packed_arrays
 from mlir_harness.errors import ToolchainError, UsageError
+from mlir_harness.jobs import in_order
 from mlir_harness.judging.intake import Case
 from mlir_harness.judging.judge import judge
 from mlir_harness.judging.symptom import Symptom
 from mlir_harness.known.ledger import Ledger
+from mlir_harness.limits import usual_jobs
 from mlir_harness.reduction.culprit import Culprit
 from mlir_harness.reduction.shrink import Shrinker
 from mlir_harness.reduction.trials import Failing
@@ -22,6 +24,7 @@ from mlir_harness.supply.locate import open_toolchain
 
 PROGRAM = "program.mlir"
 _NAMES = ("repro.mlir", "issue.md", PROGRAM, "program.inputs.npz", "program.expected.npz")
+_WORDS = {"pass": "not affected", "unsupported": "cannot run it", "invalid-input": "cannot run it"}
 
 
 @dataclass(frozen=True)
@@ -69,21 +72,17 @@ def _releases(failing: Failing, names: Sequence[str]) -> dict[str, str]:
             subject.expected,
             subject.function,
         )
-    seen = {}
-    for name in names:
+
+    def tried(name: str) -> tuple[str, str] | None:
         with contextlib.suppress(ToolchainError), open_toolchain(name) as other:
             (verdict,) = judge([case], other)
             stages = (replace(Symptom.of(fault), stage=symptom.stage) for fault in verdict.faults)
-            words = {
-                "pass": "not affected",
-                "unsupported": "cannot run it",
-                "invalid-input": "cannot run it",
-            }
-            otherwise = words.get(verdict.kind, f"fails differently ({verdict.kind})")
-            seen[other.identity.version] = (
-                "affected" if any(map(symptom.is_like, stages)) else otherwise
-            )
-    return seen
+            otherwise = _WORDS.get(verdict.kind, f"fails differently ({verdict.kind})")
+            is_alike = any(map(symptom.is_like, stages))
+            return other.identity.version, "affected" if is_alike else otherwise
+        return None
+
+    return dict(filter(None, in_order(tried, names, min(len(names), usual_jobs()))))
 
 
 def check_free(folder: Path) -> None:

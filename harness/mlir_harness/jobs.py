@@ -1,4 +1,4 @@
-"""Spreads tasks over the cores. Each process has a toolchain of its own."""
+"""Spreads tasks over the cores. The processes are forked, so the work need not pickle."""
 
 import itertools
 import multiprocessing
@@ -12,8 +12,6 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from mlir_harness.errors import UsageError
-from mlir_harness.ir.context import renew_context
-from mlir_harness.known.ledger import Ledger
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,19 +20,12 @@ _AHEAD = 3
 """How many tasks for each process are drawn before the oldest one's result is handed out."""
 
 
-def in_order(
-    work: Callable[[Ledger, T], R],
-    tasks: Iterable[T],
-    jobs: int,
-    ledger: Ledger,
-    another: Callable[[], Ledger],
-) -> Iterator[R]:
-    """With one job, `ledger` does it all in this process. Tasks and results must pickle."""
-    if jobs == 1:
-        yield from (_afresh(work, ledger, task) for task in tasks)
+def in_order(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:
+    """One job runs in this process. Tasks and results must pickle."""
+    if jobs <= 1:
+        yield from map(work, tasks)
         return
-    forking = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(jobs, forking, _Job.start, (work, another))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _Job.start, (work,))
     remaining, running = iter(tasks), deque[Future[R]]()
     try:
         while True:
@@ -51,22 +42,15 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def _afresh(work: Callable[[Ledger, T], R], ledger: Ledger, task: T) -> R:
-    renew_context()
-    return work(ledger, task)
-
-
 class _Job:
     """The state of a process in the pool."""
 
-    work: Callable[[Ledger, Any], Any]
-    another: Callable[[], Ledger]
-    ledger: Ledger | None = None
+    work: Callable[[Any], Any]
     is_busy = False
 
     @classmethod
-    def start(cls, work: Callable[[Ledger, Any], Any], another: Callable[[], Ledger]) -> None:
-        cls.work, cls.another = work, another
+    def start(cls, work: Callable[[Any], Any]) -> None:
+        cls.work = work
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, cls._stop)
         threading.Thread(target=_end_with_the_parent, daemon=True).start()
@@ -75,11 +59,8 @@ class _Job:
     def run(cls, task: Any) -> Any:
         try:
             cls.is_busy = True
-            cls.ledger = cls.ledger or cls.another()
-            return _afresh(cls.work, cls.ledger, task)
+            return cls.work(task)
         except KeyboardInterrupt:
-            if cls.ledger:
-                cls.ledger.toolchain.resources.close()
             os._exit(1)
         finally:
             cls.is_busy = False
