@@ -1,7 +1,6 @@
 """Executes units in shared compiles, in such a way that the sharing changes no verdict."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -14,12 +13,14 @@ from mlir_harness.judging.verdict import Finding
 from mlir_harness.toolchains.base import Toolchain
 
 BATCH = 256
+_LEADS = 64
 _BATCH_BYTES = 32 << 20
 _WAYS = 4
 _MOST_SCREENED = 32
 """Lowering a unit alone takes four times as long as its share of a whole batch."""
 _IN_COMPANY = "only when compiled in one module with other programs: "
 _NOT_LOWERED = re.compile(r'^ +(?:%[^=]*= )?"?(?!llvm\.)([a-z_]+\.[\w.]+)', re.MULTILINE)
+_NOT_IN_LOOPS = re.compile(r'^ +(?:%[^=]*= )?"?((?:tosa|tensor|linalg)\.[\w.]+)', re.MULTILINE)
 
 T = TypeVar("T")
 Outcome = Runs | Finding
@@ -27,8 +28,8 @@ Assess = Callable[[Unit, Runs], list[Finding]]
 
 
 class Batches:
-    def __init__(self, opt_level: int, toolchain: Toolchain, confirm: bool = True) -> None:
-        self._opt_level, self._toolchain, self._confirm = opt_level, toolchain, confirm
+    def __init__(self, opt_level: int, toolchain: Toolchain) -> None:
+        self._opt_level, self._toolchain = opt_level, toolchain
         self._ran_alone: set[Unit] = set()
 
     def outcomes(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
@@ -36,20 +37,24 @@ class Batches:
 
     def findings(self, units: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
         found: dict[Unit, list[Finding]] = {}
+        if self._toolchain.is_hasty:
+            return self._leads(units, assess)
         for batch in _batched(units):
             found |= self._settled(batch, assess)
         return found
 
+    def _leads(self, units: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
+        """Many of these fail, so they are screened at once, and a crash takes few others along."""
+        outcomes = self._not_lowered(units, to_llvm=False) if units[1:] else {}
+        for batch in _batched([unit for unit in units if unit not in outcomes], _LEADS):
+            outcomes |= self._run(batch, shortcuts=len(batch) > 1)
+        return _assessed(outcomes, assess)
+
     def _settled(self, batch: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
         def attempt(units: Sequence[Unit], shortcuts: bool = False) -> dict[Unit, list[Finding]]:
-            return {
-                unit: [outcome] if isinstance(outcome, Finding) else assess(unit, outcome)
-                for unit, outcome in self._run(units, shortcuts).items()
-            }
+            return _assessed(self._run(units, shortcuts), assess)
 
         found = attempt(batch, shortcuts=len(batch) > 1)
-        if not self._confirm:
-            return found
         suspects = [unit for unit in batch if found[unit] and unit not in self._ran_alone]
         for unit in suspects:
             found |= attempt([unit])
@@ -91,22 +96,18 @@ class Batches:
             return outcomes | self._split(units, finding_of(calls.failure, "lowering"))
         return outcomes
 
-    def _not_lowered(self, units: Sequence[Unit]) -> dict[Unit, Outcome]:
+    def _not_lowered(self, units: Sequence[Unit], to_llvm: bool = True) -> dict[Unit, Outcome]:
         """Lowers each unit alone. That names every culprit at once, and needs no JIT."""
         # A step that one unit needs may rewrite another's ops, so each gets only its own steps.
-        groups: dict[str, list[Unit]] = defaultdict(list)
-        for unit in units:
-            groups[",".join(standard_lowering(self._toolchain, str(unit.module)))].append(unit)
-        outputs: dict[Unit, str | Finding] = {}
-        for lowering, group in groups.items():
-            modules = [str(unit.module) for unit in group]
-            lowered = attempt_passes(modules, lowering, self._toolchain, "lowering")
-            outputs.update(zip(group, lowered, strict=True))
+        modules = [str(unit.module) for unit in units]
+        stages = slice(None if to_llvm else -1)
+        tasks = [(one, ",".join(standard_lowering(self._toolchain, one)[stages])) for one in modules]
+        outputs = attempt_passes(tasks, self._toolchain, "lowering")
         refused: dict[Unit, Outcome] = {}
-        for unit, output in outputs.items():
+        for unit, output in zip(units, outputs, strict=True):
             if isinstance(output, Finding):
                 refused[unit] = output
-            elif left := dict.fromkeys(_NOT_LOWERED.findall(output)):
+            elif left := dict.fromkeys((_NOT_LOWERED if to_llvm else _NOT_IN_LOOPS).findall(output)):
                 detail = f"the standard lowering leaves {', '.join(left)}"
                 refused[unit] = Finding("compile-error", detail, "lowering")
         self._ran_alone.update(refused)
@@ -132,14 +133,21 @@ class Batches:
         return outcomes
 
 
+def _assessed(outcomes: dict[Unit, Outcome], assess: Assess) -> dict[Unit, list[Finding]]:
+    return {
+        unit: [outcome] if isinstance(outcome, Finding) else assess(unit, outcome)
+        for unit, outcome in outcomes.items()
+    }
+
+
 def _has_failure(outcomes: dict[Unit, Outcome]) -> bool:
     return any(isinstance(outcome, Finding) for outcome in outcomes.values())
 
 
-def _batched(units: Sequence[Unit]) -> list[list[Unit]]:
+def _batched(units: Sequence[Unit], count: int = BATCH) -> list[list[Unit]]:
     sharers = (unit for unit in units if unit.can_share)
     alone = [[unit] for unit in units if not unit.can_share]
-    return [*alone, *in_groups(sharers, BATCH, lambda unit: unit.size, _BATCH_BYTES)]
+    return [*alone, *in_groups(sharers, count, lambda unit: unit.size, _BATCH_BYTES)]
 
 
 def in_groups(

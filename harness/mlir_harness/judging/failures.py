@@ -1,21 +1,34 @@
 """Gives a toolchain's failure its verdict."""
 
+import math
 import re
 import time
+import timeit
 from collections.abc import Sequence
 
 from mlir_harness.judging.verdict import Finding, Kind, Stage
-from mlir_harness.toolchains.base import Failure, PassRunner
+from mlir_harness.toolchains.base import Failure, PassRunner, Task
 
 _LEAST_WAIT = 5.0
+_BYTES_PER_WAIT = 1 << 16
 
 
-def attempt_passes(
-    modules: Sequence[str | bytes], pipeline: str, runner: PassRunner, stage: Stage
-) -> list[str | Finding]:
-    """Each module after the passes, or what went wrong."""
+def attempt_passes(tasks: Sequence[Task], runner: PassRunner, stage: Stage) -> list[str | Finding]:
+    """Each module after its passes, or what went wrong."""
+    with runner.within(_hasty_wait(tasks, runner) if runner.is_hasty else math.inf):
+        return _attempt(tasks, runner, stage)
+
+
+def _hasty_wait(tasks: Sequence[Task], runner: PassRunner) -> float:
+    """Far more than passes need. A debug build, or a wrapper script, shows in a slow start."""
+    idle = runner.probed("idle", lambda: timeit.timeit(lambda: runner.accepted([""]), number=1))
+    longest = max((len(module) for module, _ in tasks), default=0)
+    return (1 + 10 * idle) * (1 + longest / _BYTES_PER_WAIT)
+
+
+def _attempt(tasks: Sequence[Task], runner: PassRunner, stage: Stage) -> list[str | Finding]:
     start = time.monotonic()
-    outputs = runner.run_passes(modules, pipeline)
+    outputs = runner.run_each(tasks)
     errors = [
         index
         for index, output in enumerate(outputs)
@@ -24,7 +37,7 @@ def attempt_passes(
     # An error that needs the verifier is about what a pass made. Any other is the pass's refusal.
     # A refusal comes as soon as it did before, but later passes may hang on invalid IR.
     with runner.within(_LEAST_WAIT + 4 * (time.monotonic() - start)):
-        unverified = runner.run_passes([modules[index] for index in errors], pipeline, verify=False)
+        unverified = runner.run_each([tasks[index] for index in errors], verify=False)
     refused = {
         index
         for index, again in zip(errors, unverified, strict=True)

@@ -35,7 +35,8 @@ def judge(
 ) -> list[Verdict]:
     admitted = admit(cases, toolchain)
     subjects = [one for one in admitted if isinstance(one, Subject)]
-    verdicts = iter(_judge(_trials(subjects, toolchain, hangs), toolchain, effort))
+    with toolchain.haste(effort != "verdict"), toolchain.front.haste(effort != "verdict"):
+        verdicts = iter(_judge(_trials(subjects, toolchain, hangs), toolchain, effort))
     return [next(verdicts) if isinstance(one, Subject) else one for one in admitted]
 
 
@@ -46,7 +47,7 @@ def _judge(outcomes: list[Trial | Verdict], toolchain: Toolchain, effort: Effort
     sound = [trial for trial in trials if trial.generic != "" and runs]
     for level in sorted({trial.subject.options.opt_level for trial in sound}):
         at_level = [trial for trial in sound if trial.subject.options.opt_level == level]
-        _execute(at_level, Batches(level, toolchain, effort == "verdict"), toolchain)
+        _execute(at_level, Batches(level, toolchain), toolchain)
     return [outcome.verdict if isinstance(outcome, Trial) else outcome for outcome in outcomes]
 
 

@@ -1,6 +1,6 @@
 """Runs the passes under test. Each module is alone, so module-level passes see only it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ from mlir_harness.judging.failures import attempt_passes
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.program.forms import Inexpressible
 from mlir_harness.subjects.subject import Subject
-from mlir_harness.toolchains.base import PassRunner
+from mlir_harness.toolchains.base import PassRunner, Task
 from mlir_reference.errors import IllegalProgram
 
 
@@ -37,7 +37,7 @@ def transform(
     spellings.probe(node.op for program in programs.values() for node in program.nodes)
     outcomes: dict[Subject, Transformed | Finding] = {}
     built: dict[Subject, str] = {}
-    groups: dict[str, dict[str | bytes, list[Subject]]] = defaultdict(lambda: defaultdict(list))
+    sharers: dict[Task, list[Subject]] = defaultdict(list)
     for subject in subjects:
         try:
             built[subject] = "" if subject.written else build(programs[subject], spellings)
@@ -46,18 +46,16 @@ def transform(
         except IllegalProgram as error:
             outcomes[subject] = Finding("invalid-input", str(error))
         else:
-            groups[subject.options.passes][_text(subject, built[subject], erased)].append(subject)
-    for pipeline, sharers in groups.items():
-        results = _run(list(sharers), pipeline, runner)
-        for (text, group), whole in zip(sharers.items(), results, strict=True):
-            apart = _apart(group[0], text, runner) if isinstance(whole, Finding) else {}
-            shared: dict[str, Transformed] = {}
-            for subject in group:
-                got = apart.get(subject.function, whole)
-                if isinstance(got, str):
-                    outcomes[subject] = shared.setdefault(got, Transformed(built[subject], got))
-                else:
-                    outcomes[subject] = got
+            sharers[_text(subject, built[subject], erased), subject.options.passes].append(subject)
+    for ((text, _), group), whole in zip(sharers.items(), _run(list(sharers), runner), strict=True):
+        apart = _apart(group[0], text, runner) if isinstance(whole, Finding) else {}
+        shared: dict[str, Transformed] = {}
+        for subject in group:
+            got = apart.get(subject.function, whole)
+            if isinstance(got, str):
+                outcomes[subject] = shared.setdefault(got, Transformed(built[subject], got))
+            else:
+                outcomes[subject] = got
     return [outcomes[subject] for subject in subjects]
 
 
@@ -74,13 +72,18 @@ def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
     return with_script(without_encodings(built) if erased else built, subject.options.script)
 
 
-def _run(texts: Sequence[str | bytes], pipeline: str, runner: PassRunner) -> list[str | Finding]:
-    # Asking costs a tool as much as running, so one module's outcome is looked at first.
-    first = [] if texts[1:] else attempt_passes(texts, pipeline, runner, "passes")
-    is_doubtful = all(isinstance(one, Finding) and one.kind == "compile-error" for one in first)
-    if is_doubtful and (error := runner.complaint_about(pipeline)):
-        return [Finding("invalid-input", f"the pipeline does not parse: {error}")] * len(texts)
-    return first or attempt_passes(texts, pipeline, runner, "passes")
+def _run(tasks: Sequence[Task], runner: PassRunner) -> list[str | Finding]:
+    # Asking about a pipeline costs a tool as much as running it, so where a mistake would cost
+    # little, the outcome is looked at first.
+    uses = Counter(pipeline for _, pipeline in tasks if not runner.is_hasty)
+    tried = [task for task in tasks if uses[task[1]] < 2 or not runner.complaint_about(task[1])]
+    outcomes = dict(zip(tried, attempt_passes(tried, runner, "passes"), strict=True))
+    for task in tasks:
+        got = outcomes.get(task)
+        is_doubtful = got is None or (isinstance(got, Finding) and got.kind == "compile-error")
+        if is_doubtful and (error := runner.complaint_about(task[1])):
+            outcomes[task] = Finding("invalid-input", f"the pipeline does not parse: {error}")
+    return [outcomes[task] for task in tasks]
 
 
 def _apart(subject: Subject, text: str | bytes, runner: PassRunner) -> dict[str, str | Finding]:
@@ -91,6 +94,6 @@ def _apart(subject: Subject, text: str | bytes, runner: PassRunner) -> dict[str,
         return {}
     printed = Printed.of(whole)
     parts = [str(printed.only_function(symbol_of(name))) for name in names]
-    results = _run(parts, subject.options.passes, runner)
+    results = _run([(part, subject.options.passes) for part in parts], runner)
     explained = any(isinstance(result, Finding) for result in results)
     return dict(zip(names, results, strict=True)) if explained else {}

@@ -1,6 +1,5 @@
 """A failure as a lit test that needs only upstream's tools, and passes once the bug is fixed."""
 
-import json
 import re
 import shlex
 import textwrap
@@ -19,6 +18,7 @@ from mlir_harness.reduction.trials import Failing
 from mlir_harness.reproducers.driver import driver
 from mlir_harness.subjects.source import Source
 from mlir_harness.toolchains.base import Toolchain
+from mlir_harness.toolchains.opt_tool import with_pipeline
 
 _LAST_CPU_RUNNER = 19
 
@@ -60,9 +60,7 @@ def lit_test(failing: Failing, toolchain: Toolchain) -> LitTest:
         return LitTest(program, [f"{first} --mlir-print-op-generic"], [check], program)
     if fault.stage in ("input", "passes"):
         # The second run catches IR that is invalid only once it is printed.
-        return LitTest(
-            program, [first, shlex.quote(tool)], [named], _with_reproducer(program, passes)
-        )
+        return LitTest(program, [first, shlex.quote(tool)], [named], with_pipeline(program, passes))
     return _executed(failing, toolchain, program, first)
 
 
@@ -82,20 +80,6 @@ def _encoding_check(detail: str, program: str) -> str:
     if new or not op:
         return f"CHECK-NOT: {(new or bare or ['tensor<>'])[0]}"
     return f'CHECK-NOT: "{op[1]}"{{{{.*}}}}{(bare or [""])[0]}'
-
-
-def _with_reproducer(program: str, passes: str) -> str:
-    pipeline = json.dumps(f"builtin.module({' '.join(passes.split())})", ensure_ascii=False)
-    block = f"""  external_resources: {{
-    mlir_reproducer: {{
-      pipeline: {pipeline},
-      disable_threading: true,
-      verify_each: true
-    }}
-  }}
-#-}}"""
-    opened, closed, _ = program.rpartition("#-}")
-    return f"{opened.rstrip()},\n{block}" if closed else f"{program.rstrip()}\n\n{{-#\n{block}"
 
 
 def _executed(failing: Failing, toolchain: Toolchain, program: str, first: str) -> LitTest:

@@ -7,6 +7,7 @@ import shutil
 import signal
 import tempfile
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from types import TracebackType
@@ -16,6 +17,9 @@ from mlir_harness.errors import UsageError
 from mlir_harness.toolchains.identity import Identity
 
 T = TypeVar("T")
+
+Task = tuple[str | bytes, str]
+"""A module, and the pipeline for it."""
 
 ENTRY_POINT = "harness_main"
 _LONGEST_MESSAGE = 4000
@@ -91,6 +95,8 @@ class PassRunner(ABC):
     def __init__(self, origin: str, timeout: float) -> None:
         self.origin = origin
         self.timeout = timeout
+        self.is_hasty = False
+        """While it is, a failure is only a lead, so none is tried again by itself."""
         self._probed: dict[Hashable, Any] = {}
 
     @abstractmethod
@@ -107,6 +113,25 @@ class PassRunner(ABC):
         verify: bool = True,
     ) -> list[str | Failure]:
         """Runs the passes on each module by itself, and prints it."""
+
+    def run_each(self, tasks: Sequence[Task], verify: bool = True) -> list[str | Failure]:
+        """As `run_passes`, with a pipeline for each module."""
+        groups: dict[str, list[str | bytes]] = defaultdict(list)
+        for module, pipeline in tasks:
+            groups[pipeline].append(module)
+        outputs = {
+            pipeline: iter(self.run_passes(modules, pipeline, verify=verify))
+            for pipeline, modules in groups.items()
+        }
+        return [next(outputs[pipeline]) for _, pipeline in tasks]
+
+    @contextlib.contextmanager
+    def haste(self, is_hasty: bool) -> Iterator[None]:
+        before, self.is_hasty = self.is_hasty, is_hasty
+        try:
+            yield
+        finally:
+            self.is_hasty = before
 
     @contextlib.contextmanager
     def within(self, seconds: float) -> Iterator[None]:
@@ -191,4 +216,4 @@ def require_room() -> None:
 
 def has_resources(module: str | bytes) -> bool:
     """Resource blobs are printed only with a whole file's aliases, never in local scope."""
-    return isinstance(module, bytes) or "{-#" in module
+    return isinstance(module, bytes) or "dialect_resources" in module

@@ -77,7 +77,7 @@ class Bindings(Toolchain):
         answers = self._worker.ask("run_passes", calls, self.timeout)
         for place, answer in enumerate(answers):
             # An earlier module may have damaged the heap.
-            if isinstance(answer, Failure) and answer.kind == "crash":
+            if isinstance(answer, Failure) and answer.kind == "crash" and not self.is_hasty:
                 self.forget()
                 (answers[place],) = self._worker.ask("run_passes", [calls[place]], self.timeout)
         return answers

@@ -1,5 +1,6 @@
 """`mlir-opt`, or a downstream tool like it. One process takes many modules, each by itself."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,24 +39,29 @@ class OptTool(PassRunner):
         generic: bool = False,
         verify: bool = True,
     ) -> list[str | Failure]:
-        flags = [_pipeline_flag(pipeline), f"--verify-each={str(verify).lower()}"]
-        outputs = self._outputs(modules, flags + ["--mlir-print-op-generic"] * generic)
+        flags = [_pipeline_flag(pipeline), *["--mlir-print-op-generic"] * generic]
+        return self._run_with(flags, modules, verify, has_passes=bool(pipeline))
+
+    def _run_with(
+        self, flags: list[str], modules: Sequence[str | bytes], verify: bool, has_passes: bool
+    ) -> list[str | Failure]:
+        outputs = self._outputs(modules, [*flags, _verify_flag(verify)])
         refused = [
             index
             for index, output in enumerate(outputs)
             if isinstance(output, Failure) and output.kind == "passes" and verify
         ]
         # The tool does not say whether it got as far as the passes.
-        parsed = self._outputs([modules[index] for index in refused], []) if pipeline else None
+        parsed = self._outputs([modules[index] for index in refused], []) if has_passes else None
         for place, index in enumerate(refused):
             failure = parsed[place] if parsed else outputs[index]
             if isinstance(failure, Failure):
                 outputs[index] = replace(failure, kind="parse")
         return outputs
 
-    def transformed(self, module: str, pipeline: str) -> str | Failure:
+    def transformed(self, module: str, pipeline: str, verify: bool) -> str | Failure:
         """One module in one process. An error counts as the passes', wherever it came from."""
-        return self._alone(module, [_pipeline_flag(pipeline)])
+        return self._alone(module, [_pipeline_flag(pipeline), _verify_flag(verify)])
 
     def _outputs(self, modules: Sequence[str | bytes], flags: list[str]) -> list[str | Failure]:
         pending = {
@@ -82,10 +88,9 @@ class OptTool(PassRunner):
     def _together(self, modules: dict[int, str], flags: list[str]) -> dict[int, str | Failure]:
         """The outputs that one process settles: all of them, unless it dies."""
         joined = "".join(text + _FENCE for text in modules.values())
-        done = self._run(
-            joined.encode(), [*flags, "--mlir-print-local-scope", "--split-input-file"]
-        )
-        *said, _ = _FENCE_ERROR.split(done.stderr)
+        flags_for_many = [*flags, "--mlir-print-local-scope", "--split-input-file"]
+        done = self._run(joined.encode(), flags_for_many, parts=len(modules))
+        *said, last_words = _FENCE_ERROR.split(done.stderr)
         printed = done.stdout.decode(errors="replace").split(_MARKER + "\n")[:-1:2]
         settled: dict[int, str | Failure] = {}
         line = 1
@@ -95,7 +100,10 @@ class OptTool(PassRunner):
             line += (text + _FENCE).count("\n")
         if done.death and len(said) < len(modules):
             suspect = list(modules)[len(said)]
-            # Another module may have damaged the heap, or used up the time.
+            if self.is_hasty:
+                crash = Failure.of_death(done.status, last_words)
+                return settled | {suspect: crash if done.death.kind == "crash" else done.death}
+            # Another module may have damaged the heap.
             settled[suspect] = alone = self._alone(modules[suspect], flags)
             if not isinstance(alone, Failure):
                 rest = {index: text for index, text in modules.items() if index not in settled}
@@ -107,9 +115,29 @@ class OptTool(PassRunner):
             raise ToolchainError(f"{self._program} printed no module: {output[:200]!r}")
         return output
 
-    def _run(self, module: bytes, flags: list[str]) -> Finished:
-        return run_tool([self._program, "--mlir-disable-threading", *flags], module, self.timeout)
+    def _run(self, module: bytes, flags: list[str], parts: int = 1) -> Finished:
+        command = [str(self._program), "--mlir-disable-threading", *flags]
+        return run_tool(command, module, self.timeout, parts)
+
+
+def with_pipeline(module: str, pipeline: str, verify: bool = True) -> str:
+    """In the form of upstream's crash reproducers, which `--run-reproducer` obeys."""
+    quoted = json.dumps(f"builtin.module({' '.join(pipeline.split())})", ensure_ascii=False)
+    block = f"""  external_resources: {{
+    mlir_reproducer: {{
+      pipeline: {quoted},
+      disable_threading: true,
+      verify_each: {json.dumps(verify)}
+    }}
+  }}
+#-}}"""
+    opened, closed, _ = module.rpartition("#-}")
+    return f"{opened.rstrip()},\n{block}" if closed else f"{module.rstrip()}\n\n{{-#\n{block}"
 
 
 def _pipeline_flag(pipeline: str) -> str:
     return f"--pass-pipeline=builtin.module({pipeline})"
+
+
+def _verify_flag(verify: bool) -> str:
+    return f"--verify-each={json.dumps(verify)}"

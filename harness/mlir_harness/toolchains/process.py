@@ -14,6 +14,8 @@ from mlir_harness.errors import ToolchainError
 from mlir_harness.toolchains.base import Failure, compiler_environment, require_room
 
 _CANNOT_RUN = (126, 127)
+_LOOKS = 8
+"""How often within one timeout a tool's progress is looked at."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,10 @@ class Finished:
     """A crash or a timeout, as opposed to an error that the tool reported."""
 
 
-def run_tool(command: Sequence[str | Path], standard_input: bytes, timeout: float) -> Finished:
+def run_tool(
+    command: Sequence[str | Path], standard_input: bytes, timeout: float, parts: int = 1
+) -> Finished:
+    """With several parts, the timeout starts anew whenever the tool writes to standard error."""
     # Files, since compiled code reads a whole request in one call, which a pipe would cut short.
     with (
         tempfile.TemporaryFile() as given,
@@ -45,7 +50,7 @@ def run_tool(command: Sequence[str | Path], standard_input: bytes, timeout: floa
             )
         except OSError as error:
             raise ToolchainError(f"cannot start {command[0]}: {error.strerror}") from None
-        hung = _wait(process, timeout)
+        hung = _wait(process, timeout, parts, errors.fileno())
         require_room()
         out.seek(0)
         errors.seek(0)
@@ -64,22 +69,33 @@ def run_tool(command: Sequence[str | Path], standard_input: bytes, timeout: floa
     return Finished(stdout, stderr, status, Failure.of_death(status, stderr) if died else None)
 
 
-def _wait(process: subprocess.Popen[bytes], timeout: float) -> bool:
+def _wait(process: subprocess.Popen[bytes], timeout: float, parts: int, errors: int) -> bool:
     """Whether it had to be stopped. Its group goes too, since it may be a wrapper script."""
-    expired = threading.Event()
+    ended, expired = threading.Event(), threading.Event()
 
     def stop() -> None:
         expired.set()
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
 
+    def watch() -> None:
+        size, idle = 0, 0
+        for _ in range(_LOOKS * parts):
+            if ended.wait(timeout / _LOOKS):
+                return
+            size, before = os.fstat(errors).st_size, size
+            if (idle := 0 if size > before else idle + 1) == _LOOKS:
+                break
+        stop()
+
     # Popen.wait would poll if it were given the timeout, and add up to 50 ms to each call.
-    timer = threading.Timer(timeout, stop)
-    timer.start()
+    watcher = threading.Thread(target=watch)
+    watcher.start()
     try:
         process.wait()
     finally:
-        timer.cancel()
+        ended.set()
+        watcher.join()
         if process.returncode is None:
             stop()
             process.wait()
