@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from mlir_harness.execution.lowering import TOSA_TO_LINALG, default_passes
 from mlir_harness.fuzzing.draft import Draft, Style
 from mlir_harness.fuzzing.growth import grow
+from mlir_harness.fuzzing.numbers import fed_again
 from mlir_harness.fuzzing.pipelines import Pipelines
 from mlir_harness.fuzzing.steering import Steering
 from mlir_harness.judging.verdict import Verdict
@@ -17,10 +18,11 @@ from mlir_harness.program.op import Op
 from mlir_harness.subjects.subject import Options, Subject
 
 MOST_OPS = 30
-_LENGTHS = (*(1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5) * 4, 6, 7, 8, 12, MOST_OPS)
+_LENGTHS = (*(1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 4) * 10, 5, 5, 5, 6, 6, 7, 8, 12, MOST_OPS)
 _MOST_SCRIPTED = 4
 """Tiling and vectorising make each op very long."""
-_PIPELINES = 8
+_MOST_FED_AGAIN = 3
+_PIPELINES = 12
 _PARENTS = 24
 _NAMES_AND_SIZES = re.compile(
     r"%[\w#.-]+|(?<![\d\w])(?!1x)\d+(?:\.[\de+-]+)?|(?<=x)(?!1x)\d+|<\[.*\]>"
@@ -45,19 +47,29 @@ class Breeder:
     def generation(self, count: int) -> list[Subject]:
         rng = self._rng
         pipelines = [self._options(lowers=number > 0) for number in range(_PIPELINES)]
+        shares = [0, *(0.5 if one.script else 1 for one in pipelines[1:])]
         self._drafts = {}
         for _ in range(count):
-            if self._parents and rng.random() < 0.3:
+            if self._parents and rng.random() < 0.15:
                 parent, options = rng.choice(self._parents)
                 draft, more = replace(parent, values=list(parent.values)), rng.randint(1, 2)
             else:
-                options, style = rng.choice(pipelines[1:]), Style.random(rng)
+                (options,), style = rng.choices(pipelines, shares), Style.random(rng)
                 # The lowering drops encodings itself, which would hide what other passes do.
                 options = pipelines[0] if style.encoded and rng.random() < 0.4 else options
                 draft, more = Draft(rng, style, self._steering.under(options)), rng.choice(_LENGTHS)
             if subject := self._grown(draft, more, options):
                 self._drafts[subject] = draft, options
         return list(self._drafts)
+
+    def with_other_data(self, subjects: Sequence[Subject]) -> list[Subject]:
+        """A compile costs ten times as much as a call with its reference."""
+        return [
+            replace(subject, program=program)
+            for subject in subjects
+            if subject.program and len(subject.program.operations) <= _MOST_FED_AGAIN
+            for program in fed_again(subject.program, self._rng)
+        ]
 
     def learn(self, verdicts: Sequence[Verdict]) -> None:
         """A line of the passes' output counts for more, the fewer programs have had its like."""
@@ -94,6 +106,8 @@ class Breeder:
         passes = options.passes
         if self._aim.passes is None:
             passes = passes.replace(TOSA_TO_LINALG, default_passes(program))
-        # Optimising takes as long as all the rest, and longer the more ops there are.
-        optimised = len(program.operations) <= 3 and not options.script and draft.chance(0.2)
+        # Optimising takes as long as all the rest. It does the most where it knows an operand.
+        has_constant = any(one.op.is_leaf and not one.op.is_argument for one in program.nodes)
+        is_short = len(program.operations) <= 3 and not options.script
+        optimised = is_short and draft.chance(0.35 if has_constant else 0.1)
         return Subject(program, replace(options, passes=passes, opt_level=2 * optimised))

@@ -6,17 +6,19 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import filelock
 
 from mlir_harness.errors import UsageError
+from mlir_harness.fuzzing.signatures import Signature
 from mlir_harness.reports.files import RESULTS, load_json, load_results, save_json
 from mlir_harness.reports.results import Record, Results
 from mlir_harness.reproducers.folder import PROGRAM, write
 
 _FINDING = "finding.json"
+_LEADS = ".leads"
 _PROGRESS = "campaign.json"
 
 
@@ -35,11 +37,12 @@ class Found:
 class Findings:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._leads: dict[Path, tuple[Signature, str]] = {}
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
         with self._writing():
-            (self.folder / ".seen").mkdir(parents=True, exist_ok=True)
+            (self.folder / _LEADS).mkdir(parents=True, exist_ok=True)
             lock = filelock.FileLock(self.folder / ".lock")
             try:
                 # The processes of a campaign that was killed take a moment to end.
@@ -79,15 +82,17 @@ class Findings:
                 shutil.rmtree(partial, ignore_errors=True)
         return True
 
-    def leads_to_one(self, lead: str) -> bool:
-        """Whether such a failure was reduced before, to a finding that is still here."""
-        with contextlib.suppress(FileNotFoundError):
-            return self.has(self._marker(lead).read_text("utf-8") or ".absent")
-        return False
+    def signatures(self) -> dict[Signature, str]:
+        """Of the failures that led to a finding that is still here, with its name."""
+        for path in (self.folder / _LEADS).glob("*.json"):
+            if path not in self._leads:
+                self._leads[path] = _lead(path)
+        return {signature: name for signature, name in self._leads.values() if self.has(name)}
 
-    def remember(self, lead: str, name: str) -> None:
-        with self._writing():
-            self._marker(lead).write_text(name, "utf-8")
+    def remember(self, signature: Signature, name: str) -> None:
+        path = self.folder / _LEADS / f"{_digest(f'{signature}{name}')}.json"
+        if not path.exists():
+            save_json({"finding": name, "signature": astuple(signature)}, path)
 
     def rounds_done(self, campaign: str) -> int:
         return int(self._progress().get(campaign, 0))
@@ -127,15 +132,18 @@ class Findings:
         except TypeError as error:
             raise UsageError(f"{path} is damaged: {error}") from None
 
-    def _marker(self, lead: str) -> Path:
-        return self.folder / ".seen" / _digest(lead)
-
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             raise UsageError(f"cannot write to {self.folder}: {error.strerror}") from None
+
+
+def _lead(path: Path) -> tuple[Signature, str]:
+    stored = load_json(path)
+    symptom, *parts = stored["signature"]
+    return Signature(symptom, *map(tuple, parts)), stored["finding"]
 
 
 def folder_name(cause: str) -> str:

@@ -62,10 +62,15 @@ def grow(draft: Draft, ops: Sequence[Op]) -> None:
 
 def _next_op(draft: Draft, ops: Sequence[Op], x: Value | None) -> Op:
     producer = x.node.op if x else None
-    related = {producer, *(op for group in _RELATED if producer in group for op in group)}
-    if draft.chance(0.5):
+    groups: list[tuple[Op | None, ...]] = [group for group in _RELATED if producer in group] or [
+        (producer,)
+    ]
+    if draft.chance(0.7 if len(groups[0]) > 1 else 0.2):
+        related = draft.rng.choice(groups)
         ops = [op for op in ops if op in related] or ops
-    return draft.rng.choices(ops, [RECIPES[op].weight for op in ops])[0]
+    # An op that takes only one rank seldom gets the chance to follow another.
+    weights = (RECIPES[op].weight * (4 if x and len(RECIPES[op].ranks) == 1 else 1) for op in ops)
+    return draft.rng.choices(ops, list(weights))[0]
 
 
 def _takes(op: Op, x: Value) -> bool:

@@ -1,9 +1,13 @@
 """The data of a random program: ordinary, extreme, or a constant that folders look for."""
 
+import functools
 import random
+from collections.abc import Iterator
 
 import numpy as np
 
+from mlir_harness.program.graph import Arguments, Node, Program, Value
+from mlir_harness.reduction.editing import edited, with_data
 from mlir_harness.subjects import data
 from mlir_reference.dtypes import Array, DType
 
@@ -28,6 +32,20 @@ def numbers(
     makers = (bold, (data.SMALL, data.NOT_ZERO, data.POSITIVE), (data.POSITIVE, _SHIFTS))
     maker = rng.choice(makers[min(caution, 2)])
     return maker(np.random.default_rng(rng.getrandbits(32)), dtype, shape)
+
+
+def fed_again(program: Program, rng: random.Random) -> Iterator[Program]:
+    """With extreme floats in its arguments, since no op is undefined on them."""
+
+    def feed(maker: data.Maker, node: Node, _: Arguments) -> list[Value] | None:
+        if node not in floats:
+            return None
+        generator, old = np.random.default_rng(rng.getrandbits(32)), node.results[0]
+        return with_data(node, maker(generator, old.dtype, old.shape))
+
+    floats = {value.node for value in program.parameters if value.dtype.is_float}
+    for maker in (_extreme, _one_special, _one_special) if floats else ():
+        yield from filter(None, [edited(program, functools.partial(feed, maker))])
 
 
 _SHIFTS = data.among(*range(8))

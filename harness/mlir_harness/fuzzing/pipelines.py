@@ -38,7 +38,7 @@ class Pipelines:
         scripted = [step for step in steps if step.script]
         steps = [step for step in steps if step not in scripted[1:]]
         ahead = [step.own for step in steps if not step.on_linalg]
-        ahead += ["canonicalize"] * (rng.random() < 0.6 or not lowers)
+        ahead += ["canonicalize"] * (rng.random() < 0.7 or not lowers)
         if not lowers:
             return Options(",".join(ahead))
         behind = [step.own for step in steps if step.on_linalg]

@@ -1,61 +1,132 @@
-"""Narrows many failures at once, far enough to tell which of them are already on record."""
+"""From the failures of a round to a finding for each cause that is not on record."""
 
-import functools
-import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from mlir_harness.execution.lowering import TOSA_TO_LINALG
+from mlir_harness.fuzzing.findings import Findings, Found, folder_name
+from mlir_harness.fuzzing.signatures import Signature
+from mlir_harness.judging.causes import cause_of
+from mlir_harness.judging.verdict import Finding, Verdict
+from mlir_harness.judging.wording import next_commands
 from mlir_harness.known.ledger import Ledger
-from mlir_harness.program.graph import Program
 from mlir_harness.reduction import programs
-from mlir_harness.reduction.culprit import with_only, with_options
-from mlir_harness.reduction.pipelines import Pass, split
-from mlir_harness.reduction.trials import Failing, Trials
-from mlir_harness.subjects.subject import Subject
+from mlir_harness.reduction.shrink import Shrinker
+from mlir_harness.reduction.trials import Failing, Search, pursue
+from mlir_harness.reports.recording import Recorder
+from mlir_harness.reproducers.folder import PROGRAM, report_of
 
-LOWERING = split(TOSA_TO_LINALG)
-
-
-def narrowed(leads: Sequence[Failing], ledger: Ledger) -> list[Failing]:
-    """Each step is one batch for all of them. The results are leads too, and not confirmed."""
-    best, trials = list(leads), [Trials(ledger, lead.fault) for lead in leads]
-    for step, effort in itertools.product(_STEPS, dict.fromkeys(one.effort for one in trials)):
-        places = [place for place, one in enumerate(trials) if one.effort == effort]
-        offers = {place: list(step(best[place].subject)) for place in places}
-        verdicts = iter(ledger.judge([*itertools.chain(*offers.values())], effort, wait=False))
-        for place, offered in offers.items():
-            failing = [trials[place].same(next(verdicts)) for _ in offered]
-            best[place] = next(filter(None, failing), best[place])
-    return best
+_MOST_LEADS = 64
+"""What is left over comes up again in later rounds."""
+_MOST_TURNS = 12
+_POLISHING_TURNS = 4
+"""For shapes and data. `repro` on a finding's file goes further."""
 
 
-def chosen_passes(subject: Subject) -> list[Pass]:
-    return [one for one in split(subject.options.passes) if one not in LOWERING]
+@dataclass(frozen=True)
+class _Lead:
+    shrinker: Shrinker
+    looks: list[Signature] = field(default_factory=list)
+    """Its signature as it was before each stage."""
+
+    @property
+    def now(self) -> Signature:
+        return Signature.of(self.shrinker.best)
 
 
-def _fewer_passes(subject: Subject) -> Iterator[Subject]:
-    passes, chosen = split(subject.options.passes), chosen_passes(subject)
-    subsets = [[], *([one] for one in chosen)]
-    kept = [[one for one in passes if one in LOWERING or one in some] for some in subsets]
-    for some in kept:
-        if some != passes or subject.options.opt_level:
-            yield with_options(with_only(some, subject), opt_level=0)
+@dataclass(frozen=True)
+class Triage:
+    findings: Findings
+    ledger: Ledger
+    toolchain: str | None
+    """As the user named it."""
+    has_random_passes: bool
+    is_over: Callable[[], bool]
+
+    def followed(self, failures: Sequence[Failing]) -> Iterator[Found]:
+        """All are shrunk side by side, and those that turn out to be old drop out on the way."""
+        ranked = sorted(failures, key=_rank)
+        leads = [_Lead(Shrinker.of_a_lead(one, self.ledger)) for one in ranked]
+        stages: list[tuple[Callable[[Shrinker], Search[None]], int | None]] = [
+            (lambda one: one.smaller_program(programs.FEWER_OPS), _MOST_TURNS),
+            (Shrinker.fewer_passes, None),
+            *[(Shrinker.with_plain_folding, None)] * self.has_random_passes,
+            (lambda one: one.smaller_program([programs.plain_operands]), _MOST_TURNS),
+            (lambda one: one.smaller_program(programs.PLAINER), _POLISHING_TURNS),
+        ]
+        for search, turns in stages:
+            leads = self._fresh(leads)
+            pursue([search(lead.shrinker) for lead in leads], self.ledger, turns)
+        while leads := self._fresh(leads):
+            yield from filter(None, [self._stored(leads.pop(0))])
+
+    def _fresh(self, leads: Sequence[_Lead]) -> list[_Lead]:
+        old, fresh = self.findings.signatures(), dict[Signature, _Lead]()
+        for lead in leads:
+            lead.looks.append(now := lead.now)
+            if name := next((old[one] for one in old if one.covers(now)), None):
+                self._remember(lead, name)
+            elif len(fresh) < _MOST_LEADS and not any(one.covers(now) for one in fresh):
+                fresh[now] = lead
+        if not self.is_over():
+            return list(fresh.values())
+        # A campaign that has met a new failure must not end as if it had met none.
+        is_clean = all(one.known_bug for one in self.findings.all())
+        new = [lead for lead in fresh.values() if not lead.shrinker.best.fault.known_bugs]
+        return new[:3] if is_clean else []
+
+    def _remember(self, lead: _Lead, name: str) -> None:
+        """With each look that it had once its ops were down to those that matter."""
+        for look in dict.fromkeys(lead.looks):
+            if look.ops == lead.looks[-1].ops and lead.looks[1:]:
+                self.findings.remember(look, name)
+
+    def _stored(self, lead: _Lead) -> Found | None:
+        shrinker, signature = lead.shrinker, lead.now
+        if not shrinker.confirm():
+            return None
+        culprit, smallest = shrinker.blame(), shrinker.best
+        cause = cause_of(smallest.subject, smallest.fault)
+        if not smallest.fault.known_bugs:
+            traits = f", with {' and '.join(signature.traits)}" * bool(signature.traits)
+            cause = f"{culprit.name or 'the lowering'} gives {cause}{traits}"
+        name, found = folder_name(cause), None
+        if not self.findings.has(name):
+            found = self._found(name, cause, smallest)
+            files = report_of(shrinker, culprit, self.ledger, []).files
+            found = found if self.findings.add(found, files) else None
+        self._remember(lead, name)
+        return found
+
+    def _found(self, name: str, cause: str, failing: Failing) -> Found:
+        fault, options = failing.fault, failing.subject.options
+        file = str(self.findings.folder / name / PROGRAM)
+        target = [file, "--passes", options.passes, f"--opt-level={options.opt_level}"]
+        record = Recorder(self.ledger, is_for_a_page=True).record(
+            name,
+            replace(failing.verdict, findings=(fault,)),
+            lambda: next_commands(target, self.toolchain),
+        )
+        del record["causes"][1:]
+        record["causes"][0]["title"] = cause
+        known = next(iter(fault.known_bugs), None)
+        return Found(name, cause, fault.kind, options.passes, options.opt_level, known, record)
 
 
-def _smaller(
-    make: Callable[[Program], Iterable[Program | None]], subject: Subject
-) -> list[Subject]:
-    assert subject.program
-    size = programs.size(subject.program)
-    sizes = {one: programs.size(one) for one in make(subject.program) if one and one.operations}
-    smaller = sorted((one for one in sizes if sizes[one] < size), key=sizes.__getitem__)
-    return [replace(subject, program=one) for one in smaller]
+def failures_in(verdicts: Sequence[Verdict]) -> list[Failing]:
+    return [
+        Failing(verdict.subject, fault, verdict)
+        for verdict in verdicts
+        for fault in verdict.faults
+        if verdict.subject and _is_a_bug(fault)
+    ]
 
 
-_STEPS: list[Callable[[Subject], Iterable[Subject]]] = [
-    _fewer_passes,
-    functools.partial(_smaller, lambda program: programs.isolate_ops(program, [1])),
-    functools.partial(_smaller, lambda program: programs.isolate_ops(program, [2])),
-    functools.partial(_smaller, lambda program: itertools.islice(programs.plain_types(program), 2)),
-]
+def _is_a_bug(fault: Finding) -> bool:
+    """A refusal is none, unless the conversion took the op and then left types that disagree."""
+    return fault.kind != "compile-error" or "materializ" in fault.detail.partition("\n")[0]
+
+
+def _rank(lead: Failing) -> tuple[bool, bool, int]:
+    """New ones first, then wrong results, then those that cost the least to shrink."""
+    fault = lead.fault
+    return bool(fault.known_bugs), fault.kind != "wrong-result", len(lead.subject.op_names)

@@ -13,7 +13,7 @@ from mlir_harness.judging.verdict import Finding
 from mlir_harness.toolchains.base import Toolchain
 
 BATCH = 256
-_LEADS = 64
+_LEADS = 128
 _BATCH_BYTES = 32 << 20
 _WAYS = 4
 _MOST_SCREENED = 32
@@ -101,13 +101,19 @@ class Batches:
         # A step that one unit needs may rewrite another's ops, so each gets only its own steps.
         modules = [str(unit.module) for unit in units]
         stages = slice(None if to_llvm else -1)
-        tasks = [(one, ",".join(standard_lowering(self._toolchain, one)[stages])) for one in modules]
-        outputs = attempt_passes(tasks, self._toolchain, "lowering")
+        tasks = [
+            (one, ",".join(standard_lowering(self._toolchain, one)[stages])) for one in modules
+        ]
+        distinct = list(dict.fromkeys(tasks))
+        lowered = attempt_passes(distinct, self._toolchain, "lowering")
+        outputs = map(dict(zip(distinct, lowered, strict=True)).__getitem__, tasks)
         refused: dict[Unit, Outcome] = {}
         for unit, output in zip(units, outputs, strict=True):
             if isinstance(output, Finding):
                 refused[unit] = output
-            elif left := dict.fromkeys((_NOT_LOWERED if to_llvm else _NOT_IN_LOOPS).findall(output)):
+            elif left := dict.fromkeys(
+                (_NOT_LOWERED if to_llvm else _NOT_IN_LOOPS).findall(output)
+            ):
                 detail = f"the standard lowering leaves {', '.join(left)}"
                 refused[unit] = Finding("compile-error", detail, "lowering")
         self._ran_alone.update(refused)

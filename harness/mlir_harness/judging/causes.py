@@ -1,6 +1,7 @@
 """Tells failures that are likely to share a cause from those that are not."""
 
 import re
+from dataclasses import dataclass
 
 from mlir_harness.judging.symptom import Symptom
 from mlir_harness.judging.verdict import Finding
@@ -15,27 +16,43 @@ _TRANSFORM = re.compile(r"transform\.structured\.(?!match\b)(\w+)")
 _LONGEST_GIST = 80
 
 
-def cause_of(subject: Subject, fault: Finding, only: Node | None = None) -> str:
-    """In words. Sizes, data and exact types are left out, since a bug shows in many."""
-    if fault.known_bugs:
-        return fault.known_bugs[0]
-    nodes = subject.program.operations if subject.program else []
-    nodes = [node for node in nodes if node.op.name != "tensor.cast"] or nodes
-    nodes = [only] if only else nodes
-    transforms = " and ".join(dict.fromkeys(_TRANSFORM.findall(subject.passes_and_script)))
-    if fault.kind == "wrong-result":
-        # A transform sees only what the ops are lowered to.
-        names = [f"{_kind(one) if transforms else one.op.name} of {_types(one)}" for one in nodes]
-        gist = Symptom.of(fault).mark
-    else:
+@dataclass(frozen=True)
+class Cause:
+    """Sizes, data and exact types are left out, since a bug shows in many."""
+
+    kind: str
+    ops: tuple[str, ...]
+    transforms: tuple[str, ...]
+    gist: str
+
+    @classmethod
+    def of(cls, subject: Subject, fault: Finding) -> "Cause":
+        nodes = subject.program.operations if subject.program else []
+        nodes = [node for node in nodes if node.op.name != "tensor.cast"] or nodes
+        transforms = tuple(dict.fromkeys(_TRANSFORM.findall(subject.passes_and_script)))
+        gist = mark = Symptom.of(fault).mark
         # A fault in what a family of ops is lowered to is one fault. Folders are each op's own.
-        named = Symptom.of(fault).mark
-        shared = fault.kind == "encoding-dropped" or named.startswith(("linalg.", "tensor."))
-        names = [_kind(node) if shared else node.op.name for node in nodes]
-        gist = " ".join(_PARTICULARS.sub("", fault.detail.partition("\n")[0]).split())
-    ops = ", ".join(dict.fromkeys(names or subject.op_names))
-    where = f"{fault.kind} in {ops}" + (f" under {transforms}" if transforms else "")
-    return where + (f": {gist[:_LONGEST_GIST].rstrip(' :,')}" if gist else "")
+        is_lowered = transforms or mark.startswith(("linalg.", "memref.", "tensor."))
+        is_shared = is_lowered or fault.kind == "encoding-dropped"
+        names = [_kind(node) if is_shared else node.op.name for node in nodes]
+        if fault.kind != "wrong-result":
+            gist = " ".join(_PARTICULARS.sub("", fault.detail.partition("\n")[0]).split())
+        elif not mark:
+            names = [f"{name} of {_types(node)}" for name, node in zip(names, nodes, strict=True)]
+        ops = tuple(dict.fromkeys(names or subject.op_names))
+        if transforms and fault.kind == "invalid-ir":
+            ops = ()
+        return cls(fault.kind, ops, transforms, gist[:_LONGEST_GIST].rstrip(" :,"))
+
+    def __str__(self) -> str:
+        parts = {" in ": self.ops, " under ": self.transforms, ": ": (self.gist,)}
+        return self.kind + "".join(
+            word + ", ".join(some) for word, some in parts.items() if any(some)
+        )
+
+
+def cause_of(subject: Subject, fault: Finding) -> str:
+    return fault.known_bugs[0] if fault.known_bugs else str(Cause.of(subject, fault))
 
 
 def _kind(node: Node) -> str:

@@ -13,6 +13,7 @@ from mlir_harness.reduction.editing import as_leaf, edited, if_regions_fit, with
 from mlir_reference.dtypes import Array
 
 Candidates = Iterator[Program | None]
+Step = Callable[[Program], Candidates]
 
 _FEW_ELEMENTS = 24
 
@@ -28,6 +29,7 @@ def size(program: Program) -> tuple[float, ...]:
         sum(len(node.operands) for node in nodes),
         sum(result.value.size + result.value.ndim for node in nodes for result in node.results),
         sum(len(one.dynamic) + bool(one.encoding) for one in types),
+        sum(not node.op.is_argument for node in leaves),
         sum(
             item != node.op.defaults.get(name, item)
             for node in nodes
@@ -57,10 +59,10 @@ def _numbers(arguments: Arguments) -> Iterator[float]:
             yield item
 
 
-def isolate_ops(program: Program, depths: Sequence[int] = (1, 2, 3, 4, 6)) -> Candidates:
+def isolate_ops(program: Program) -> Candidates:
     """Each op with only its nearest producers, on the data that it had."""
     constant = _constant_nodes(program)
-    for depth in depths:
+    for depth in (1, 2, 3, 4, 6):
         for node in program.operations:
             kept = frontier = {node}
             for _ in range(depth - 1):
@@ -202,11 +204,27 @@ def plain_types(program: Program) -> Candidates:
     yield from (if_regions_fit(without(program, only), program) for only in (None, *program.nodes))
 
 
+def plain_operands(program: Program) -> Candidates:
+    """Without constants, NaN, infinity or an optional attribute, which shows what matters."""
+
+    def variable(node: Node, _: Arguments) -> list[Value] | None:
+        return [as_leaf(Value(node), constant=False)] if node.op.is_leaf else None
+
+    def without(unusual: Callable[[Array], Array], node: Node, _: Arguments) -> list[Value] | None:
+        array = node.results[0].value
+        return with_data(node, np.where(unusual(array), 1, array)) if node.op.is_leaf else None
+
+    yield edited(program, variable)
+    yield from (edited(program, functools.partial(without, one)) for one in (np.isnan, np.isinf))
+    for node in program.operations:
+        for name, default in node.op.defaults.items():
+            yield _at(program, node, lambda given, n=name, new=default: {**given, n: new})
+
+
 def simplify_attributes(program: Program) -> Candidates:
     for node in program.operations:
         for name, item in node.arguments.items():
-            default = [node.op.defaults[name]] if name in node.op.defaults else []
-            for simpler in (*default, *_simpler(item)):
+            for simpler in _simpler(item):
                 yield _at(program, node, lambda given, n=name, new=simpler: {**given, n: new})
 
 
@@ -242,12 +260,6 @@ def _plainer(array: Array) -> Iterator[Array]:
         )
 
 
-STEPS = (
-    isolate_ops,
-    drop_results,
-    remove_ops,
-    plain_types,
-    crop_tensors,
-    simplify_attributes,
-    simplify_data,
-)
+FEWER_OPS: list[Step] = [isolate_ops, drop_results, remove_ops]
+PLAINER: list[Step] = [plain_types, crop_tensors, simplify_attributes, simplify_data]
+STEPS = [*FEWER_OPS, plain_operands, *PLAINER]

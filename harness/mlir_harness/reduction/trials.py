@@ -2,8 +2,9 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from mlir_harness.judging.batches import in_groups
 from mlir_harness.judging.definedness import undefined
@@ -15,7 +16,30 @@ from mlir_harness.known.ledger import Ledger
 from mlir_harness.subjects.subject import Subject
 
 _AT_ONCE = (8, 24, 64)
+_AT_ONCE_FOR_A_LEAD = (3, 8, 16)
+"""Many leads share each compile, so a candidate costs more than a turn does."""
+_AT_ONCE_IF_FATAL = (1, 2, 4)
+"""Each candidate that fails costs a process, or a wait."""
+_FATAL = ("crash", "timeout")
 _ELEMENTS_AT_ONCE = 1 << 21
+
+T = TypeVar("T")
+Search = Generator[tuple[list[Case], Effort], list[Verdict], T]
+"""It yields the candidates that it wants judged, and is sent their verdicts."""
+
+
+def pursue(searches: Iterable[Search[None]], ledger: Ledger, turns: int | None = None) -> None:
+    """At each turn, the candidates of all the searches are judged together."""
+    asked = {search: question for search in searches if (question := next(search, None))}
+    for _ in itertools.islice(itertools.takewhile(lambda _: asked, itertools.count()), turns):
+        for effort in dict.fromkeys(effort for _, effort in asked.values()):
+            ready = {search: cases for search, (cases, own) in asked.items() if own == effort}
+            verdicts = iter(ledger.judge([*itertools.chain(*ready.values())], effort, wait=False))
+            for search, cases in ready.items():
+                try:
+                    asked[search] = search.send([next(verdicts) for _ in cases])
+                except StopIteration:
+                    del asked[search]
 
 
 @dataclass(frozen=True)
@@ -26,8 +50,9 @@ class Failing:
 
 
 class Trials:
-    def __init__(self, ledger: Ledger, fault: Finding) -> None:
-        self.ledger = ledger
+    def __init__(self, ledger: Ledger, fault: Finding, is_a_lead: bool = False) -> None:
+        """For a lead, no candidate is confirmed by itself."""
+        self.ledger, self._is_a_lead = ledger, is_a_lead
         # Shrinking moves the elements, so their places cannot tell two failures apart.
         self.symptom = replace(Symptom.of(fault), places=())
         self._known = set(fault.known_bugs)
@@ -38,20 +63,24 @@ class Trials:
         """The least that shows the failure."""
         return "passes" if self.symptom.stage in ("input", "passes") else "batch"
 
-    def first_failing(self, candidates: Iterable[Case]) -> Failing | None:
+    def first_failing(self, candidates: Iterable[Case]) -> Search[Failing | None]:
         """Candidates share compiles, and only the one that is chosen is confirmed alone."""
-        pending = iter(candidates)
-        for count in itertools.chain(_AT_ONCE, itertools.repeat(_AT_ONCE[-1])):
+        pending, counts = iter(candidates), _AT_ONCE_FOR_A_LEAD if self._is_a_lead else _AT_ONCE
+        counts = _AT_ONCE_IF_FATAL if self.symptom.kind in _FATAL else counts
+        for count in itertools.chain(counts, itertools.repeat(counts[-1])):
             batch = next(in_groups(pending, count, _elements, _ELEMENTS_AT_ONCE), None)
             if not batch:
                 break
-            for case, verdict in zip(batch, self.ledger.judge(batch, self.effort), strict=True):
-                # The passes have each module to themselves, so their faults need no second look.
-                if (lead := self.same(verdict)) and self.effort == "passes":
+            for case, verdict in zip(batch, (yield batch, self.effort), strict=True):
+                if (lead := self.same(verdict)) and (self._is_a_lead or self.is_sure(lead)):
                     return lead
                 if lead and (confirmed := self.failing(case)):
                     return confirmed
         return None
+
+    def is_sure(self, lead: Failing) -> bool:
+        """The passes have each module to themselves, but for the heap and the clock."""
+        return self.effort == "passes" and lead.fault.kind not in _FATAL
 
     def failing(self, case: Case) -> Failing | None:
         found = self.same(self.ledger.judge([case])[0])

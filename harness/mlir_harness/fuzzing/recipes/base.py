@@ -9,7 +9,7 @@ from mlir_harness.program.graph import Node, Value
 from mlir_harness.program.op import Op
 from mlir_reference.dtypes import I8, DType
 
-ANY_RANK = (0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5)
+ANY_RANK = (0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5)
 SOME_AXIS = ANY_RANK[1:]
 
 

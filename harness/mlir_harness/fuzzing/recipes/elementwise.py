@@ -23,23 +23,32 @@ def _elementwise(draft: Draft, op: Op, x: Value) -> Node:
         for name in names[1:] and names
     }
     operands[draft.rng.choice([name for name in names if name != "condition"])] = x
-    hidden = {
-        axis
-        for one in operands.values()
-        for axis in one.type.dynamic
-        # Another operand may tell the size.
-        if draft.chance(0.5)
-        or all(v.shape[axis] == 1 or axis in v.type.dynamic for v in operands.values())
-    }
+    hidden = {axis for one in operands.values() for axis in one.type.dynamic}
+    # Another operand may tell the size.
+    if draft.chance(0.4):
+        static = (
+            axis
+            for one in operands.values()
+            for axis, size in enumerate(one.shape)
+            if size > 1 and axis not in one.type.dynamic
+        )
+        hidden.difference_update(static)
     return draft.made(op, hidden, **operands, **_attributes(draft, op, x))
 
 
 def _beside(draft: Draft, x: Value, dtype: DType) -> Value:
-    """Either side may broadcast."""
-    if draft.chance(0.4):
-        return draft.operand(dtype, x.shape)
-    sizes = (draft.rng.choice((size, 1) if size > 1 else (1, 2, 3)) for size in x.shape)
-    return draft.operand(dtype, tuple(sizes))
+    """Either side may broadcast. Folders look for an operand that is all 0 or all 1."""
+    # That a dynamic size is 1 shows only when it is broadcast.
+    shape = tuple(
+        draft.rng.choice((2, 3) if size == 1 else (1,))
+        if draft.chance(0.8 if size == 1 and axis in x.type.dynamic else 0.25)
+        else size
+        for axis, size in enumerate(x.shape)
+    )
+    if draft.chance(0.3):
+        neutral = np.full(shape, draft.rng.choice((0, 0, 1)))
+        return draft.holding(neutral, dtype, is_constant=True)
+    return draft.operand(dtype, shape)
 
 
 def _attributes(draft: Draft, op: Op, x: Value) -> dict[str, Any]:
