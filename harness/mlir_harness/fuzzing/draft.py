@@ -20,6 +20,8 @@ from mlir_reference.floats import quiet
 from mlir_reference.tensor import Tensor
 
 _SIZES = (1, 2, 2, 2, 3, 3, 4, 4, 5, 6)
+_LONG_SIZES = (9, 17, 32)
+"""Rounding errors add up along these, and they fill a vector."""
 _MOST_ELEMENTS = 600
 
 
@@ -64,7 +66,10 @@ class Draft:
         return 1 if self.chance(self.style.special / 2) else self.rng.choice(_SIZES)
 
     def shape(self, rank: int) -> Shape:
-        return tuple(min(self.size(), 7 - rank if rank < 5 else 2) for _ in range(rank))
+        sizes = [min(self.size(), 7 - rank if rank < 5 else 2) for _ in range(rank)]
+        if rank in (1, 2) and self.chance(0.15):
+            sizes[self.rng.randrange(rank)] = self.rng.choice(_LONG_SIZES)
+        return tuple(sizes)
 
     def some_axes(self, rank: int) -> list[int]:
         return [axis for axis in range(rank) if self.chance(self.style.dynamic)]

@@ -33,6 +33,8 @@ class Signature:
         if is_numeric:
             setting.update(node.op.data_type(node).name for node in subject.program.operations)
         traits = _traits(subject.program) if is_numeric else set()
+        # A fold of constants is seldom the code that fails on a constant beside a variable.
+        traits.update(["no arguments"] * (not subject.program.parameters))
         parts = (tuple(sorted(part)) for part in (cause.ops, setting, traits))
         return cls(f"{cause.kind}: {cause.gist}", *parts)
 

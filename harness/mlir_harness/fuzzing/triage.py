@@ -14,6 +14,7 @@ from mlir_harness.reduction.shrink import Shrinker
 from mlir_harness.reduction.trials import Failing, Search, pursue
 from mlir_harness.reports.recording import Recorder
 from mlir_harness.reproducers.folder import PROGRAM, report_of
+from mlir_harness.subjects.source import Source
 
 _MOST_LEADS = 64
 """What is left over comes up again in later rounds."""
@@ -91,11 +92,20 @@ class Triage:
             cause = f"{culprit.name or 'the lowering'} gives {cause}{traits}"
         name, found = folder_name(cause), None
         if not self.findings.has(name):
-            found = self._found(name, cause, smallest)
             files = report_of(shrinker, culprit, self.ledger, []).files
+            if not self._fails_again(files[PROGRAM].decode(), smallest):
+                return None
+            found = self._found(name, cause, smallest)
             found = found if self.findings.add(found, files) else None
         self._remember(lead, name)
         return found
+
+    def _fails_again(self, text: str, failing: Failing) -> bool:
+        """As a file. Where the compiler reads stray memory, a steadier example will come."""
+        subject, kind = failing.subject, failing.fault.kind
+        source = Source(text, replace(subject.options, script=""), subject.inputs)
+        times = 2 if kind == "crash" or "transform." in text else 1
+        return all(self.ledger.judge([source])[0].kind == kind for _ in range(times))
 
     def _found(self, name: str, cause: str, failing: Failing) -> Found:
         fault, options = failing.fault, failing.subject.options

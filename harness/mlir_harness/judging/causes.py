@@ -37,6 +37,8 @@ class Cause:
         names = [_kind(node) if is_shared else node.op.name for node in nodes]
         if fault.kind != "wrong-result":
             gist = " ".join(_PARTICULARS.sub("", fault.detail.partition("\n")[0]).split())
+            if fault.kind == "encoding-dropped" and mark.startswith("tosa."):
+                gist = gist.replace(mark, "the op itself")
         elif not mark:
             names = [f"{name} of {_types(node)}" for name, node in zip(names, nodes, strict=True)]
         ops = tuple(dict.fromkeys(names or subject.op_names))

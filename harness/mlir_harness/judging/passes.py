@@ -65,6 +65,14 @@ def given_text(subject: Subject, runner: PassRunner) -> str | bytes:
     return _text(subject, build(program, Spellings.of(runner)) if program else "", erased=False)
 
 
+def readable(module: str | bytes, runner: PassRunner) -> str:
+    """In the ops' own syntax, unless the toolchain cannot read that back."""
+    (printed,) = runner.run_passes([module], "")
+    if isinstance(printed, str) and runner.accepted([printed])[0]:
+        return printed
+    return runner.accepted([module])[0] or str(module)
+
+
 def _text(subject: Subject, built: str, erased: bool) -> str | bytes:
     if subject.written:
         module = subject.written.function.module

@@ -207,14 +207,16 @@ def plain_types(program: Program) -> Candidates:
 def plain_operands(program: Program) -> Candidates:
     """Without constants, NaN, infinity or an optional attribute, which shows what matters."""
 
-    def variable(node: Node, _: Arguments) -> list[Value] | None:
-        return [as_leaf(Value(node), constant=False)] if node.op.is_leaf else None
+    def variable(chosen: list[Node], node: Node, _: Arguments) -> list[Value] | None:
+        return [as_leaf(Value(node), constant=False)] if node in chosen else None
 
     def without(unusual: Callable[[Array], Array], node: Node, _: Arguments) -> list[Value] | None:
         array = node.results[0].value
         return with_data(node, np.where(unusual(array), 1, array)) if node.op.is_leaf else None
 
-    yield edited(program, variable)
+    constants = [node for node in _leaves(program) if not node.op.is_argument]
+    for chosen in (constants, *([node] for node in constants)):
+        yield edited(program, functools.partial(variable, chosen))
     yield from (edited(program, functools.partial(without, one)) for one in (np.isnan, np.isinf))
     for node in program.operations:
         for name, default in node.op.defaults.items():

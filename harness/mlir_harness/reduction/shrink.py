@@ -72,7 +72,7 @@ class Shrinker:
 
     def with_plain_folding(self) -> Search[None]:
         """Many passes fold as they go. A folder's fault is then the same one under each."""
-        passes = split(self.best.subject.options.passes)
+        self._passes, passes = "", split(self.best.subject.options.passes)
         if len(passes) == 1 and passes != [_FOLDING]:
             folded = with_only([_FOLDING], self.best.subject)
             self._offer((yield from self._trials.first_failing([folded])))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from mlir_harness.judging.causes import cause_of
-from mlir_harness.judging.passes import given_text
+from mlir_harness.judging.passes import given_text, readable
 from mlir_harness.judging.verdict import FAULTS, Finding, Verdict
 from mlir_harness.judging.wording import details
 from mlir_harness.known.ledger import Ledger
@@ -88,8 +88,7 @@ class Recorder:
     def _ir(self, subject: Subject) -> str:
         front, text = self._ledger.toolchain.front, ""
         with contextlib.suppress(Inexpressible):
-            (printed,) = front.run_passes([given := given_text(subject, front)], "")
-            text = printed if isinstance(printed, str) else str(given)
+            text = readable(given_text(subject, front), front)
         lines = text[: _LONGEST_IR * 10].splitlines()
         short = "\n".join(
             line[:_LONGEST_LINE] + " ..." * bool(line[_LONGEST_LINE:]) for line in lines

@@ -13,7 +13,7 @@ from mlir_harness.execution.lowering import standard_lowering
 from mlir_harness.ir.printed import SYMBOL, Definition, Printed, symbol_of
 from mlir_harness.judging.compare import UNINITIALISED
 from mlir_harness.judging.judge import judge
-from mlir_harness.judging.passes import given_text
+from mlir_harness.judging.passes import given_text, readable
 from mlir_harness.reduction.trials import Failing
 from mlir_harness.reproducers.driver import driver
 from mlir_harness.subjects.source import Source
@@ -45,8 +45,7 @@ class LitTest:
 def lit_test(failing: Failing, toolchain: Toolchain) -> LitTest:
     subject, fault = failing.subject, failing.fault
     given = given_text(subject, toolchain.front)
-    (printed,) = toolchain.front.run_passes([given], "")
-    program = printed if isinstance(printed, str) else str(given)
+    program = readable(given, toolchain.front)
     tool = "mlir-opt" if toolchain.front is toolchain else Path(toolchain.front.origin).name
     passes = subject.options.passes
     first = f"{shlex.quote(tool)} %s {_flag(passes)}"

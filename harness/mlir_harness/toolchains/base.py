@@ -148,7 +148,7 @@ class PassRunner(ABC):
             return None
         return self.probed(("pipeline", pipeline), lambda: self.pipeline_error(pipeline))
 
-    def accepted(self, modules: Sequence[str]) -> list[str | None]:
+    def accepted(self, modules: Sequence[str | bytes]) -> list[str | None]:
         """The generic form of each module that verifies."""
         printed = self.run_passes(modules, "", generic=True)
         return [text if isinstance(text, str) else None for text in printed]
