@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from mlir_harness.execution.lowering import TOSA_TO_LINALG, default_passes
 from mlir_harness.fuzzing.draft import Draft, Style
-from mlir_harness.fuzzing.growth import grow
+from mlir_harness.fuzzing.growth import begin_with_a_pair, grow
 from mlir_harness.fuzzing.numbers import fed_again
 from mlir_harness.fuzzing.pipelines import Pipelines
 from mlir_harness.fuzzing.steering import Steering
@@ -48,15 +48,16 @@ class Breeder:
         rng = self._rng
         pipelines = [self._options(lowers=number > 0) for number in range(_PIPELINES)]
         shares = [0, *(0.5 if one.script else 1 for one in pipelines[1:])]
+        # The lowering drops encodings itself, which would hide what the passes on TOSA do.
+        encoded_shares = [_PIPELINES / 2, *(2 if one.script else 0.7 for one in pipelines[1:])]
         self._drafts = {}
         for _ in range(count):
             if self._parents and rng.random() < 0.15:
                 parent, options = rng.choice(self._parents)
                 draft, more = replace(parent, values=list(parent.values)), rng.randint(1, 2)
             else:
-                (options,), style = rng.choices(pipelines, shares), Style.random(rng)
-                # The lowering drops encodings itself, which would hide what other passes do.
-                options = pipelines[0] if style.encoded and rng.random() < 0.4 else options
+                style = Style.random(rng)
+                (options,) = rng.choices(pipelines, encoded_shares if style.encoded else shares)
                 draft, more = Draft(rng, style, self._steering.under(options)), rng.choice(_LENGTHS)
             if subject := self._grown(draft, more, options):
                 self._drafts[subject] = draft, options
@@ -94,6 +95,9 @@ class Breeder:
 
     def _grown(self, draft: Draft, more: int, options: Options) -> Subject | None:
         most = _MOST_SCRIPTED if options.script else MOST_OPS
+        if more > 1 and not draft.values and draft.chance(0.4):
+            begin_with_a_pair(draft, self._aim.ops)
+            more -= len(draft.values)
         for _ in range(more):
             before = len(draft.values)
             grow(draft, self._aim.ops)

@@ -20,7 +20,7 @@ from mlir_reference.floats import quiet
 from mlir_reference.tensor import Tensor
 
 _SIZES = (1, 2, 2, 2, 3, 3, 4, 4, 5, 6)
-_LONG_SIZES = (9, 17, 32)
+_LONG_SIZES = (9, 17, 24)
 """Rounding errors add up along these, and they fill a vector."""
 _MOST_ELEMENTS = 600
 
@@ -67,7 +67,7 @@ class Draft:
 
     def shape(self, rank: int) -> Shape:
         sizes = [min(self.size(), 7 - rank if rank < 5 else 2) for _ in range(rank)]
-        if rank in (1, 2) and self.chance(0.15):
+        if rank in (1, 2, 3) and self.chance(0.25):
             sizes[self.rng.randrange(rank)] = self.rng.choice(_LONG_SIZES)
         return tuple(sizes)
 

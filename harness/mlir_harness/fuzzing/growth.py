@@ -15,17 +15,23 @@ from mlir_reference.dtypes import F32, I32, DType
 from mlir_reference.errors import InvalidInput, NotModelled, UndefinedInput
 
 _TRIES = 8
-_RELATED: tuple[tuple[Op, ...], ...] = (
-    (tosa.pad, tosa.max_pool2d, tosa.avg_pool2d, tosa.conv2d, tosa.depthwise_conv2d),
-    (tosa.concat, tosa.pad, tosa.slice, tosa.tile),
-    (tosa.transpose, tosa.reshape, tosa.reverse, tosa.tile, tosa.add, tosa.mul),
-    (tosa.cast, tosa.clamp, tosa.maximum, tosa.minimum, tosa.rescale, tosa.negate),
-    (tosa.greater, tosa.equal, tosa.logical_not, tosa.select),
-    (tensor.collapse_shape, tensor.expand_shape, tensor.dim, tensor.cast),
-    (tensor.extract_slice, tensor.insert_slice, tensor.pad, tensor.concat, tensor.cast),
-    (tensor.from_elements, tensor.splat, tensor.insert, tensor.extract, tensor.reshape),
+_WINDOWS = (tosa.max_pool2d, tosa.avg_pool2d, tosa.conv2d, tosa.depthwise_conv2d)
+_MOVES = (tosa.concat, tosa.pad, tosa.slice, tosa.tile)
+_ORDERS = (tosa.transpose, tosa.reshape, tosa.reverse, tosa.tile)
+_RANGES = (tosa.cast, tosa.clamp, tosa.maximum, tosa.minimum, tosa.rescale, tosa.negate)
+_RESHAPES = (tensor.collapse_shape, tensor.expand_shape)
+_SLICES = (tensor.extract_slice, tensor.insert_slice, tensor.pad, tensor.concat, tensor.cast)
+_PAIRS: tuple[tuple[tuple[Op, ...], tuple[Op, ...]], ...] = (
+    ((tosa.pad,), _WINDOWS),
+    (_MOVES, _MOVES),
+    (_ORDERS, (*_ORDERS, tosa.add, tosa.mul)),
+    (_RANGES, _RANGES),
+    ((tosa.greater, tosa.equal, tosa.logical_not), (tosa.select, tosa.logical_not)),
+    (_RESHAPES, (*_RESHAPES, tensor.dim, tensor.cast)),
+    (_SLICES, (*_SLICES, *_RESHAPES, tensor.dim)),
+    ((tensor.from_elements, tensor.splat, tensor.insert), (tensor.extract, tensor.reshape)),
 )
-"""Upstream has patterns for pairs within each of these."""
+"""Producers, and consumers with which upstream has patterns for some of them."""
 
 
 def ops_named(names: Collection[str]) -> list[Op]:
@@ -40,6 +46,15 @@ def ops_named(names: Collection[str]) -> list[Op]:
     return list(dict.fromkeys(found or RECIPES))
 
 
+def begin_with_a_pair(draft: Draft, ops: Sequence[Op]) -> None:
+    """The first operand suits both ops, where that can be."""
+    producer, consumer = map(draft.rng.choice, draft.rng.choice(_PAIRS))
+    if producer in ops and consumer in ops:
+        _add(draft, producer, None, consumer)
+        if draft.values and _takes(consumer, x := draft.values[-1]):
+            _add(draft, consumer, x, consumer)
+
+
 def grow(draft: Draft, ops: Sequence[Op]) -> None:
     """Adds one op, unless no attempt gives a defined and informative result."""
     tensors = [one for one in draft.values if one.type.kind == "tensor"]
@@ -48,29 +63,30 @@ def grow(draft: Draft, ops: Sequence[Op]) -> None:
         if tensors and draft.chance(0.9):
             x = tensors[-1] if draft.chance(0.7) else draft.rng.choice(tensors)
         op = _next_op(draft, [op for op in ops if x and _takes(op, x)] or ops, x)
-        for caution in range(3):
-            draft.caution = caution
-            operand = x if x and _takes(op, x) else _first_operand(draft, op)
-            try:
-                draft.values += RECIPES[op].make(draft, op, operand).values
-            except UndefinedInput:
-                continue
-            except (InvalidInput, NotModelled, Rejected):
-                break
+        if _add(draft, op, x if x and _takes(op, x) else None, op):
             return
+
+
+def _add(draft: Draft, op: Op, x: Value | None, follower: Op) -> bool:
+    for caution in range(3):
+        draft.caution = caution
+        try:
+            operand = x or _first_operand(draft, op, follower)
+            draft.values += RECIPES[op].make(draft, op, operand).values
+        except UndefinedInput:
+            continue
+        except (InvalidInput, NotModelled, Rejected):
+            break
+        return True
+    return False
 
 
 def _next_op(draft: Draft, ops: Sequence[Op], x: Value | None) -> Op:
     producer = x.node.op if x else None
-    groups: list[tuple[Op | None, ...]] = [group for group in _RELATED if producer in group] or [
-        (producer,)
-    ]
-    if draft.chance(0.7 if len(groups[0]) > 1 else 0.2):
-        related = draft.rng.choice(groups)
+    related = {producer, *(op for firsts, then in _PAIRS if producer in firsts for op in then)}
+    if draft.chance(0.3):
         ops = [op for op in ops if op in related] or ops
-    # An op that takes only one rank seldom gets the chance to follow another.
-    weights = (RECIPES[op].weight * (4 if x and len(RECIPES[op].ranks) == 1 else 1) for op in ops)
-    return draft.rng.choices(ops, list(weights))[0]
+    return draft.rng.choices(ops, [RECIPES[op].weight for op in ops])[0]
 
 
 def _takes(op: Op, x: Value) -> bool:
@@ -81,7 +97,8 @@ def _types(op: Op) -> list[DType]:
     return [dtype for dtype, _ in op.types if not is_fp8(dtype)] or list(ALL)
 
 
-def _first_operand(draft: Draft, op: Op) -> Value:
-    dtypes = _types(op)
+def _first_operand(draft: Draft, op: Op, follower: Op) -> Value:
+    dtypes = [one for one in _types(op) if one in _types(follower)] or _types(op)
+    ranks = [one for one in RECIPES[op].ranks if one in RECIPES[follower].ranks]
     dtype = draft.rng.choices(dtypes, [1 + (one in (F32, I32)) for one in dtypes])[0]
-    return draft.leaf(dtype, draft.shape(draft.rng.choice(RECIPES[op].ranks)))
+    return draft.leaf(dtype, draft.shape(draft.rng.choice(ranks)))

@@ -44,7 +44,7 @@ def fed_again(program: Program, rng: random.Random) -> Iterator[Program]:
         return with_data(node, maker(generator, old.dtype, old.shape))
 
     floats = {value.node for value in program.parameters if value.dtype.is_float}
-    for maker in (_extreme, _one_special, _one_special) if floats else ():
+    for maker in (_extreme, _one_special, _one_special, _lopsided) if floats else ():
         yield from filter(None, [edited(program, functools.partial(feed, maker))])
 
 
@@ -65,3 +65,10 @@ def _one_special(rng: np.random.Generator, dtype: DType, shape: data.Shape) -> A
     special = rng.choice(unbounded if unbounded.size and rng.random() < 0.6 else values)
     chosen = rng.random(shape) < rng.choice([0.2, 0.8])
     return np.where(chosen, special, data.typical(rng, dtype, shape))
+
+
+def _lopsided(rng: np.random.Generator, dtype: DType, shape: data.Shape) -> Array:
+    """Ones, after a number beside which a one is lost in rounding."""
+    if not shape:
+        return data.typical(rng, dtype, shape)
+    return np.where(np.indices(shape)[np.argmax(shape)] == 0, 2 / dtype.epsilon, 1)

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from mlir_harness.ops import tosa
 from mlir_harness.program.graph import Arguments, Node, Program, Value, values_in
+from mlir_harness.program.leaves import TOSA_CONST
 from mlir_harness.reduction.editing import as_leaf, edited, if_regions_fit, with_data
 from mlir_reference.dtypes import Array
 
@@ -25,6 +27,7 @@ def size(program: Program) -> tuple[float, ...]:
     types = [declared for node in nodes for declared in node.types]
     return (
         len(program.operations),
+        any(node.op is not tosa.identity for node in program.operations),
         len(program.outputs),
         sum(len(node.operands) for node in nodes),
         sum(result.value.size + result.value.ndim for node in nodes for result in node.results),
@@ -102,6 +105,13 @@ def drop_results(program: Program) -> Candidates:
         )
     else:
         yield from (Program.of([value]) for node in program.operations for value in node.values)
+
+
+def isolate_constants(program: Program) -> Candidates:
+    """A constant that is compiled wrongly shows through whatever op uses it."""
+    for value in (Value(node) for node in _leaves(program) if node.op is TOSA_CONST):
+        if (value.dtype, value.dtype) in tosa.identity.types:
+            yield Program.of([tosa.identity(value)])
 
 
 def remove_ops(program: Program) -> Candidates:
@@ -262,6 +272,6 @@ def _plainer(array: Array) -> Iterator[Array]:
         )
 
 
-FEWER_OPS: list[Step] = [isolate_ops, drop_results, remove_ops]
+FEWER_OPS: list[Step] = [isolate_ops, drop_results, remove_ops, isolate_constants]
 PLAINER: list[Step] = [plain_types, crop_tensors, simplify_attributes, simplify_data]
 STEPS = [*FEWER_OPS, plain_operands, *PLAINER]

@@ -81,7 +81,7 @@ def _gather(draft: Draft, op: Op, x: Value) -> Node:
 
 
 def _reduce(draft: Draft, op: Op, x: Value) -> Node:
-    axis = draft.rng.randrange(len(x.shape))
+    (axis,) = draft.rng.choices(range(len(x.shape)), x.shape)
     hidden = [at - (op is tosa.argmax and at > axis) for at in x.type.dynamic - {axis}]
     mode = {"nan_mode": nan_mode(draft, x)} if "nan_mode" in op.defaults else {}
     return draft.made(op, hidden, x, axis, **mode)
@@ -94,7 +94,7 @@ _REDUCTIONS = (
 
 RECIPES = dict.fromkeys(_REDUCTIONS, Recipe(_reduce, SOME_AXIS, 1.5)) | {
     tosa.concat: Recipe(concat, SOME_AXIS, 2),
-    tosa.pad: Recipe(_pad, (*SOME_AXIS, 4, 4, 4), 3),
+    tosa.pad: Recipe(_pad, SOME_AXIS, 2),
     tosa.reshape: Recipe(_reshape, weight=2),
     tosa.reverse: Recipe(_reverse, SOME_AXIS),
     tosa.slice: Recipe(_slice, SOME_AXIS, 2),
