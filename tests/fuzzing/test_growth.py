@@ -8,6 +8,7 @@ from mlir_harness.errors import UsageError
 from mlir_harness.fuzzing.breeding import MOST_OPS, Aim, Breeder
 from mlir_harness.fuzzing.draft import is_informative
 from mlir_harness.fuzzing.growth import ops_named
+from mlir_harness.judging.passes import given_text
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.ops.table import OPERATIONS
 from mlir_reference.tensor import Tensor
@@ -51,3 +52,11 @@ def test_a_result_that_admits_anything_tests_nothing():
 def test_an_unknown_op_is_named():
     with pytest.raises(UsageError, match="resise is not one of"):
         ops_named(["resise"])
+
+
+def test_other_data_needs_no_other_compile(llvm):
+    growing = breeder(llvm, ops=["reduce_sum"])
+    subjects = growing.generation(20)
+    again = growing.with_other_data(subjects)
+    assert {given_text(one, llvm) for one in again} <= {given_text(one, llvm) for one in subjects}
+    assert any(np.isinf(array).any() for one in again for array in one.inputs)

@@ -7,6 +7,7 @@ import pytest
 from mlir_harness.judging.judge import judge
 from mlir_harness.known.entries import read_bugs
 from mlir_harness.plugin.capture import cases_of
+from mlir_harness.supply.locate import open_toolchain
 
 
 def essence(verdict):
@@ -42,3 +43,17 @@ def test_a_fault_of_the_shortcuts_alone_is_no_alarm(llvm, sample, monkeypatch):
     monkeypatch.setattr(llvm, "execute", execute)
     assert list(map(essence, judge(sample[:15], llvm))) == list(map(essence, sound))
     assert any("arith.addf" in one.module for one in spoilt)
+
+
+@pytest.mark.parametrize(
+    "name", ["bundled", *(pytest.param(one, marks=pytest.mark.releases) for one in ("16", "22"))]
+)
+def test_leads_in_haste_are_the_verdicts(sample, name):
+    def kinds(verdict):
+        return verdict.oracle, {one.kind.replace("crash", "invalid-ir") for one in verdict.findings}
+
+    cases = [case for case in sample[::2] if "flatten" not in case.options.script]
+    with open_toolchain(name) as toolchain:
+        leads, verdicts = (judge(cases, toolchain, effort) for effort in ("batch", "verdict"))
+    assert len({case.options.passes for case in cases}) > 3
+    assert list(map(kinds, leads)) == list(map(kinds, verdicts))

@@ -1,7 +1,9 @@
-"""A machine that is out of room gives one clear message, and never a pass."""
+"""Hard surroundings end in the right result or one clear message, and never in a false pass."""
 
+import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -42,3 +44,18 @@ def test_a_cache_that_cannot_be_written(command):
     done = command("run", "test_founding_bugs.py", env=variables)
     assert done.returncode == 0
     assert "\x1b" not in done.stdout
+
+
+def test_the_suite_ignores_the_conftest_files_of_a_project(command, tmp_path):
+    (tmp_path / "tests").mkdir()
+    for folder in (tmp_path, tmp_path / "tests"):
+        (folder / "conftest.py").write_text("import absent_package")
+    assert command("run", "test_unary.py::test_clz_at_every_bit[plain]").returncode == 0
+
+
+def test_two_runs_at_once(command, tmp_path):
+    arguments = ("run", "test_founding_bugs.py", "--results", "results.json")
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _: command(*arguments, stdin=subprocess.DEVNULL), range(2)))
+    assert [run.returncode for run in runs] == [0, 0]
+    assert json.loads((tmp_path / "results.json").read_text())["executed"] > 0

@@ -12,6 +12,7 @@ import torch_mlir
 from mlir_harness import F32, I32, argument, tosa
 from mlir_harness.judging.judge import judge
 from mlir_harness.supply.locate import open_toolchain
+from mlir_harness.toolchains.process import run_tool
 
 CASE = "test_founding_bugs.py::test_resize_offset_is_signed"
 
@@ -157,3 +158,10 @@ def test_two_installs_at_once(command, own_cache):
     assert json.loads(done.stdout)["verdicts"] == {"21": "pass"}
     assert command("toolchains", "remove", "21").returncode == 0
     assert [path for path in own_cache.iterdir() if path.is_dir()] == []
+
+
+def test_a_tool_gets_the_timeout_for_each_part_and_no_more():
+    talks = ["sh", "-c", "for n in 1 2 3 4 5 6; do echo $n >&2; sleep 0.3; done"]
+    assert run_tool(talks, b"", 1, parts=6).death is None
+    assert run_tool(talks, b"", 1).death.kind == "timeout"
+    assert run_tool(["sleep", "600"], b"", 0.2, parts=10_000).death.kind == "timeout"

@@ -9,7 +9,8 @@ from pathlib import Path
 import click
 
 from mlir_harness.checking.npz import load_arrays
-from mlir_harness.judging.batches import BATCH, in_groups
+from mlir_harness.groups import in_groups
+from mlir_harness.judging.batches import BATCH
 from mlir_harness.limits import LARGEST_FILE
 from mlir_harness.subjects.subject import Options
 from mlir_reference.dtypes import Array

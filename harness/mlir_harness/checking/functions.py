@@ -10,8 +10,9 @@ from mlir_harness.checking.given import takers_of_arrays
 from mlir_harness.checking.modelled_inputs import modelled_subjects
 from mlir_harness.checking.unmodelled_inputs import unmodelled_subjects
 from mlir_harness.errors import Unsupported
+from mlir_harness.groups import in_groups
 from mlir_harness.ir.module import Function
-from mlir_harness.judging.batches import BATCH, in_groups
+from mlir_harness.judging.batches import BATCH
 from mlir_harness.judging.definedness import undefined
 from mlir_harness.judging.intake import attempted, unopened
 from mlir_harness.judging.verdict import Verdict, gravest

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlir_harness.commands.check import NOTHING_RAN
-from mlir_harness.commands.options import Given, check_options, json_option
+from mlir_harness.commands.given import Given
+from mlir_harness.commands.options import check_options, json_option
 from mlir_harness.commands.run import command_line
 from mlir_harness.errors import ToolchainError, UsageError
 from mlir_harness.limits import usual_jobs

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mlir_harness.commands.given import Given
 from mlir_harness.commands.options import (
-    Given,
     check_options,
     html_option,
     jobs_option,

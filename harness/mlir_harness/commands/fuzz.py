@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlir_harness.commands.check import NOTHING_RAN
+from mlir_harness.commands.given import Given
 from mlir_harness.commands.options import (
-    Given,
     compiler_options,
     folder_option,
     html_option,

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlir_harness.commands.check import NOTHING_RAN
-from mlir_harness.commands.options import Given, check_options, folder_option, toolchain_option
+from mlir_harness.commands.given import Given
+from mlir_harness.commands.options import check_options, folder_option, toolchain_option
 
 if TYPE_CHECKING:
     from mlir_harness.reduction.trials import Failing

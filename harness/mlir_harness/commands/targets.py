@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlir_harness.checking.files import STANDARD_INPUT, File
 from mlir_harness.checking.functions import check_files
-from mlir_harness.commands.options import Given
+from mlir_harness.commands.given import Given
 from mlir_harness.errors import UsageError
 from mlir_harness.judging.intake import Case
 from mlir_harness.judging.verdict import Verdict

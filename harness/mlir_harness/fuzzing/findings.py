@@ -41,14 +41,13 @@ class Findings:
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
-        with self._writing():
-            (self.folder / _LEADS).mkdir(parents=True, exist_ok=True)
-            lock = filelock.FileLock(self.folder / ".lock")
-            try:
-                # The processes of a campaign that was killed take a moment to end.
-                lock.acquire(timeout=3)
-            except filelock.Timeout:
-                raise UsageError(f"another campaign is running in {self.folder}") from None
+        (self.folder / _LEADS).mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.folder / ".lock")
+        try:
+            # The processes of a campaign that was killed take a moment to end.
+            lock.acquire(timeout=3)
+        except filelock.Timeout:
+            raise UsageError(f"another campaign is running in {self.folder}") from None
         try:
             for partial in self.folder.glob(".partial-*"):
                 shutil.rmtree(partial, ignore_errors=True)
@@ -68,18 +67,17 @@ class Findings:
 
     def add(self, found: Found, files: Mapping[str, bytes]) -> bool:
         """False if another process was first."""
-        with self._writing():
-            partial = Path(tempfile.mkdtemp(prefix=".partial-", dir=self.folder))
-            try:
-                write(files, partial / found.name)
-                save_json(vars(found), partial / found.name / _FINDING)
-                (partial / found.name).rename(self.folder / found.name)
-            except OSError:
-                if not self.has(found.name):
-                    raise
-                return False
-            finally:
-                shutil.rmtree(partial, ignore_errors=True)
+        partial = Path(tempfile.mkdtemp(prefix=".partial-", dir=self.folder))
+        try:
+            write(files, partial / found.name)
+            save_json(vars(found), partial / found.name / _FINDING)
+            (partial / found.name).rename(self.folder / found.name)
+        except OSError:
+            if not self.has(found.name):
+                raise
+            return False
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
         return True
 
     def signatures(self) -> dict[Signature, str]:
@@ -131,13 +129,6 @@ class Findings:
             return replace(Found(**load_json(path)), name=path.parent.name)
         except TypeError as error:
             raise UsageError(f"{path} is damaged: {error}") from None
-
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise UsageError(f"cannot write to {self.folder}: {error.strerror}") from None
 
 
 def _lead(path: Path) -> tuple[Signature, str]:

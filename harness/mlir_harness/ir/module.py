@@ -11,6 +11,7 @@ from mlir_harness.ir.context import bare_context, ir, value_type
 from mlir_harness.ir.dense import tensor_of_bytes, tensor_of_text, with_listed_booleans
 from mlir_harness.limits import MOST_ELEMENTS
 from mlir_harness.program.types import ValueType
+from mlir_harness.toolchains.base import has_resources
 from mlir_reference.dtypes import DTYPES
 from mlir_reference.errors import NotModelled
 
@@ -41,7 +42,7 @@ class Module:
 
     def printed(self) -> str:
         """As it is now, after any edits."""
-        local = "{-#" not in self.text
+        local = not has_resources(self.text)
         text = self._module.operation.get_asm(print_generic_op_form=True, use_local_scope=local)
         return with_listed_booleans(text)
 

@@ -1,14 +1,13 @@
 """Executes units in shared compiles, in such a way that the sharing changes no verdict."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from mlir_harness.execution.call import Runs, call_all
 from mlir_harness.execution.link import Unit
-from mlir_harness.execution.lowering import standard_lowering
-from mlir_harness.judging.failures import attempt_passes, finding_of
+from mlir_harness.groups import in_groups
+from mlir_harness.judging.failures import finding_of
+from mlir_harness.judging.screening import not_lowered
 from mlir_harness.judging.verdict import Finding
 from mlir_harness.toolchains.base import Toolchain
 
@@ -19,10 +18,7 @@ _WAYS = 4
 _MOST_SCREENED = 32
 """Lowering a unit alone takes four times as long as its share of a whole batch."""
 _IN_COMPANY = "only when compiled in one module with other programs: "
-_NOT_LOWERED = re.compile(r'^ +(?:%[^=]*= )?"?(?!llvm\.)([a-z_]+\.[\w.]+)', re.MULTILINE)
-_NOT_IN_LOOPS = re.compile(r'^ +(?:%[^=]*= )?"?((?:tosa|tensor|linalg)\.[\w.]+)', re.MULTILINE)
 
-T = TypeVar("T")
 Outcome = Runs | Finding
 Assess = Callable[[Unit, Runs], list[Finding]]
 
@@ -36,16 +32,18 @@ class Batches:
         return {unit: got for batch in _batched(units) for unit, got in self._run(batch).items()}
 
     def findings(self, units: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
-        found: dict[Unit, list[Finding]] = {}
         if self._toolchain.is_hasty:
             return self._leads(units, assess)
+        found: dict[Unit, list[Finding]] = {}
         for batch in _batched(units):
             found |= self._settled(batch, assess)
         return found
 
     def _leads(self, units: Sequence[Unit], assess: Assess) -> dict[Unit, list[Finding]]:
         """Many of these fail, so they are screened at once, and a crash takes few others along."""
-        outcomes = self._not_lowered(units, to_llvm=False) if units[1:] else {}
+        outcomes: dict[Unit, Outcome] = {}
+        if len(units) > 1:
+            outcomes |= not_lowered(units, self._toolchain, to_llvm=False)
         for batch in _batched([unit for unit in units if unit not in outcomes], _LEADS):
             outcomes |= self._run(batch, shortcuts=len(batch) > 1)
         return _assessed(outcomes, assess)
@@ -87,37 +85,15 @@ class Batches:
                 return outcomes | (
                     parts if _has_failure(parts) else self._run(units, screened=True)
                 )
-            refused = {} if screened else self._not_lowered(units)
+            refused = {} if screened else not_lowered(units, self._toolchain, to_llvm=True)
             if refused:
+                self._ran_alone.update(refused)
                 rest = [unit for unit in units if unit not in refused]
                 return outcomes | refused | self._run(rest, shortcuts, screened=True)
             if shortcuts:
                 return outcomes | self._run(units, screened=True)
             return outcomes | self._split(units, finding_of(calls.failure, "lowering"))
         return outcomes
-
-    def _not_lowered(self, units: Sequence[Unit], to_llvm: bool = True) -> dict[Unit, Outcome]:
-        """Lowers each unit alone. That names every culprit at once, and needs no JIT."""
-        # A step that one unit needs may rewrite another's ops, so each gets only its own steps.
-        modules = [str(unit.module) for unit in units]
-        stages = slice(None if to_llvm else -1)
-        tasks = [
-            (one, ",".join(standard_lowering(self._toolchain, one)[stages])) for one in modules
-        ]
-        distinct = list(dict.fromkeys(tasks))
-        lowered = attempt_passes(distinct, self._toolchain, "lowering")
-        outputs = map(dict(zip(distinct, lowered, strict=True)).__getitem__, tasks)
-        refused: dict[Unit, Outcome] = {}
-        for unit, output in zip(units, outputs, strict=True):
-            if isinstance(output, Finding):
-                refused[unit] = output
-            elif left := dict.fromkeys(
-                (_NOT_LOWERED if to_llvm else _NOT_IN_LOOPS).findall(output)
-            ):
-                detail = f"the standard lowering leaves {', '.join(left)}"
-                refused[unit] = Finding("compile-error", detail, "lowering")
-        self._ran_alone.update(refused)
-        return refused
 
     def _split(self, units: Sequence[Unit], failure: Finding) -> dict[Unit, Outcome]:
         if len(units) == 1:
@@ -154,18 +130,3 @@ def _batched(units: Sequence[Unit], count: int = BATCH) -> list[list[Unit]]:
     sharers = (unit for unit in units if unit.can_share)
     alone = [[unit] for unit in units if not unit.can_share]
     return [*alone, *in_groups(sharers, count, lambda unit: unit.size, _BATCH_BYTES)]
-
-
-def in_groups(
-    items: Iterable[T], count: int, size_of: Callable[[T], int], most: int
-) -> Iterator[list[T]]:
-    """A group ends at `count` items, or with the item that takes its size past `most`."""
-    group, size = list[T](), 0
-    for item in items:
-        group.append(item)
-        size += size_of(item)
-        if len(group) == count or size > most:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group

@@ -23,7 +23,7 @@ def _hasty_wait(tasks: Sequence[Task], runner: PassRunner) -> float:
     """Far more than passes need. A debug build, or a wrapper script, shows in a slow start."""
     idle = runner.probed("idle", lambda: timeit.timeit(lambda: runner.accepted([""]), number=1))
     longest = max((len(module) for module, _ in tasks), default=0)
-    return (1 + 10 * idle) * (1 + longest / _BYTES_PER_WAIT)
+    return (max(1, runner.timeout / 20) + 10 * idle) * (1 + longest / _BYTES_PER_WAIT)
 
 
 def _attempt(tasks: Sequence[Task], runner: PassRunner, stage: Stage) -> list[str | Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from mlir_harness.judging.batches import in_groups
+from mlir_harness.groups import in_groups
 from mlir_harness.judging.definedness import undefined
 from mlir_harness.judging.intake import Case
 from mlir_harness.judging.judge import Effort

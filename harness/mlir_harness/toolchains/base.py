@@ -1,11 +1,8 @@
 """What every kind of toolchain offers."""
 
 import contextlib
-import os
 import re
-import shutil
 import signal
-import tempfile
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -200,18 +197,6 @@ class Toolchain(PassRunner):
     def __str__(self) -> str:
         front = "" if self.front is self else f", with the passes of {self.front.origin}"
         return f"{self.identity}, {self.kind} of {self.origin}{front}"
-
-
-def compiler_environment() -> dict[str, str]:
-    # Symbolising a crash's stack takes seconds, and idle BLAS threads do not survive a fork.
-    return os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1", "OPENBLAS_NUM_THREADS": "1"}
-
-
-def require_room() -> None:
-    """The compiler's output goes to a temporary file. Cut short, it would look like a crash."""
-    usage = shutil.disk_usage(tempfile.gettempdir())
-    if usage.total and not usage.free:
-        raise UsageError(f"{tempfile.gettempdir()} is full; set TMPDIR to use another folder")
 
 
 def has_resources(module: str | bytes) -> bool:

@@ -15,10 +15,10 @@ from mlir_harness.toolchains.base import (
     Failure,
     Toolchain,
     has_resources,
-    require_room,
 )
 from mlir_harness.toolchains.diagnostics import pipeline_complaint
 from mlir_harness.toolchains.identity import Identity, embedded_commit, nightly_version, version_in
+from mlir_harness.toolchains.process import require_room
 from mlir_harness.toolchains.worker_process import WorkerProcess, contents, refill
 
 # A context keeps every type and attribute that it has seen.

@@ -1,7 +1,8 @@
-"""Runs one of the compiler's tools to its end."""
+"""The compiler's processes: what each needs, and running a tool to its end."""
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -10,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlir_harness.errors import ToolchainError
-from mlir_harness.toolchains.base import Failure, compiler_environment, require_room
+from mlir_harness.errors import ToolchainError, UsageError
+from mlir_harness.toolchains.base import Failure
 
 _CANNOT_RUN = (126, 127)
 _LOOKS = 8
@@ -67,6 +68,18 @@ def run_tool(
         return Finished(stdout, stderr, status, Failure.of_timeout(timeout))
     died = status not in (0, 1) or "LLVM ERROR" in stderr
     return Finished(stdout, stderr, status, Failure.of_death(status, stderr) if died else None)
+
+
+def compiler_environment() -> dict[str, str]:
+    # Symbolising a crash's stack takes seconds, and idle BLAS threads do not survive a fork.
+    return os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def require_room() -> None:
+    """The compiler's output goes to a temporary file. Cut short, it would look like a crash."""
+    usage = shutil.disk_usage(tempfile.gettempdir())
+    if usage.total and not usage.free:
+        raise UsageError(f"{tempfile.gettempdir()} is full; set TMPDIR to use another folder")
 
 
 def _wait(process: subprocess.Popen[bytes], timeout: float, parts: int, errors: int) -> bool:

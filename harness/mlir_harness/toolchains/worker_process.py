@@ -11,8 +11,9 @@ from typing import IO, Any
 
 from mlir_harness.errors import ToolchainError
 from mlir_harness.toolchains import worker
-from mlir_harness.toolchains.base import Failure, compiler_environment
+from mlir_harness.toolchains.base import Failure
 from mlir_harness.toolchains.diagnostics import from_bindings
+from mlir_harness.toolchains.process import compiler_environment
 
 
 class WorkerProcess:
