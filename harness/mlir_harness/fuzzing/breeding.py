@@ -49,7 +49,7 @@ class Breeder:
         pipelines = [self._options(lowers=number > 0) for number in range(_PIPELINES)]
         shares = [0, *(0.5 if one.script else 1 for one in pipelines[1:])]
         # The lowering drops encodings itself, which would hide what the passes on TOSA do.
-        encoded_shares = [_PIPELINES / 2, *(2 if one.script else 0.7 for one in pipelines[1:])]
+        encoded_shares = [_PIPELINES / 2, *(1.2 if one.script else 0.7 for one in pipelines[1:])]
         self._drafts = {}
         for _ in range(count):
             if self._parents and rng.random() < 0.15:

@@ -1,11 +1,13 @@
 """A campaign is a row of rounds. Each depends on the seed and its number, and on no other round."""
 
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 
 from mlir_harness.fuzzing.breeding import Aim, Breeder
 from mlir_harness.fuzzing.findings import Findings, Found
 from mlir_harness.fuzzing.recipes import RECIPES
+from mlir_harness.fuzzing.signatures import Signature
 from mlir_harness.fuzzing.triage import Triage, failures_in
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.reports.recording import Recorder
@@ -29,6 +31,7 @@ class Campaign:
     deadline: float
     toolchain: str | None
     """As the user named it."""
+    unsteady: Counter[Signature] = field(default_factory=Counter)
 
     @property
     def is_over(self) -> bool:
@@ -59,9 +62,8 @@ class Campaign:
             for verdict in verdicts[: len(subjects)]:
                 tally.totals.count(recorder.record("", verdict))
             failures += failures_in(verdicts)
-        triage = Triage(
-            self.findings, ledger, self.toolchain, self.aim.passes is None, lambda: self.is_over
-        )
+        is_random, is_over = self.aim.passes is None, lambda: self.is_over
+        triage = Triage(self.findings, ledger, self.toolchain, is_random, is_over, self.unsteady)
         tally.found += triage.followed(failures)
         tally.is_whole &= not self.is_over
         return tally

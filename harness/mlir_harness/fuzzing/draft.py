@@ -92,7 +92,7 @@ class Draft:
         if not is_constant:
             return argument(array, dtype, dynamic=hidden, encoding=encoding)
         value = constant(array, dtype, encoding=encoding)
-        return self.cast(value, hidden) if self.chance(0.4) else value
+        return self.cast(value, hidden) if self.chance(0.25) else value
 
     def operand(self, dtype: DType, shape: Shape, static: bool = False) -> Value:
         """A value that is already there, or else a new leaf."""
@@ -118,7 +118,8 @@ class Draft:
         if sized and self.chance(0.4):
             size: Value = tensor.dim(*self.rng.choice(sized))
             return size
-        return self.rng.choice((constant, argument))(number, INDEX, scalar=True)
+        make = constant if self.chance(0.3 + self.style.constant) else argument
+        return make(number, INDEX, scalar=True)
 
     def cast(self, x: Value, hidden: Iterable[int]) -> Value:
         wanted = x.type.with_dynamic(x.shape, hidden)
@@ -133,7 +134,10 @@ class Draft:
         if hidden is not None:
             rank, hidden = len(node.results[0].shape), set(hidden)
             # TOSA lets a result's type say more than the operands' do, or less.
-            if rank and op.name.startswith("tosa.") and self.chance(self.style.dynamic / 4):
+            # A folder then has to make a constant for a type that no constant can have.
+            folds = all(one.node.op.role == "constant" for one in node.operands)
+            odds = 0.35 if folds else self.style.dynamic / 5
+            if rank and op.name.startswith("tosa.") and self.chance(odds):
                 hidden ^= {self.rng.randrange(rank)}
             types = (value.type.with_dynamic(value.shape, hidden) for value in node.values)
             node = replace(node, types=tuple(types))
@@ -146,9 +150,10 @@ class Draft:
         return Program.of(self.values).operations
 
     def program(self) -> Program:
-        """Every value that nothing uses is a result, and so is one here and there that is used."""
+        """A later op may hide a wrong value, but some rewrites need it to be the only user."""
+        shows_all = self.chance(0.5)
         used = {one for node in self.operations for one in node.operands}
-        return Program.of([one for one in self.values if one not in used or self.chance(0.1)])
+        return Program.of([one for one in self.values if shows_all or one not in used])
 
 
 @quiet

@@ -23,11 +23,12 @@ _RESHAPES = (tensor.collapse_shape, tensor.expand_shape)
 _SLICES = (tensor.extract_slice, tensor.insert_slice, tensor.pad, tensor.concat, tensor.cast)
 _PAIRS: tuple[tuple[tuple[Op, ...], tuple[Op, ...]], ...] = (
     ((tosa.pad,), _WINDOWS),
+    (_RESHAPES, _RESHAPES),
     (_MOVES, _MOVES),
     (_ORDERS, (*_ORDERS, tosa.add, tosa.mul)),
     (_RANGES, _RANGES),
     ((tosa.greater, tosa.equal, tosa.logical_not), (tosa.select, tosa.logical_not)),
-    (_RESHAPES, (*_RESHAPES, tensor.dim, tensor.cast)),
+    (_RESHAPES, (tensor.dim, tensor.cast, tensor.extract_slice)),
     (_SLICES, (*_SLICES, *_RESHAPES, tensor.dim)),
     ((tensor.from_elements, tensor.splat, tensor.insert), (tensor.extract, tensor.reshape)),
 )

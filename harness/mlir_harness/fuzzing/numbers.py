@@ -13,7 +13,7 @@ from mlir_reference.dtypes import Array, DType
 
 
 def special_number(rng: random.Random, dtype: DType) -> float:
-    plain = [n for n in (0, 0, 0, 1, 1, 1, -1, 2, 3, 8) if dtype.min <= n <= dtype.max]
+    plain = [n for n in (0, 0, 1, 1, -1, 2, 3, 5, -7, 8) if dtype.min <= n <= dtype.max]
     number: float = rng.choice(
         plain if rng.random() < 0.65 else data.special_values(dtype).tolist()
     )
@@ -25,7 +25,7 @@ def numbers(
 ) -> Array:
     """The greater `caution` is, the more ops are defined on them."""
     if splat:
-        number = rng.choice((0, 1, 1, 2, 3)) if caution else special_number(rng, dtype)
+        number = rng.choice((0, 1, 2, 3, 5)) if caution else special_number(rng, dtype)
         return np.full(shape, min(number, dtype.max) if caution else number)
     is_special = rng.random() < special
     bold = (data.edges, _extreme, _one_special) if is_special else (data.typical, data.SMALL)

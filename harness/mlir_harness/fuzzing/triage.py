@@ -1,5 +1,6 @@
 """From the failures of a round to a finding for each cause that is not on record."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +19,7 @@ from mlir_harness.subjects.source import Source
 
 _MOST_LEADS = 64
 """What is left over comes up again in later rounds."""
+_MOST_TRIES = 2
 _MOST_TURNS = 12
 _POLISHING_TURNS = 4
 """For shapes and data. `repro` on a finding's file goes further."""
@@ -42,6 +44,8 @@ class Triage:
     """As the user named it."""
     has_random_passes: bool
     is_over: Callable[[], bool]
+    unsteady: Counter[Signature] = field(default_factory=Counter)
+    """How often each was followed, and then did not fail again."""
 
     def followed(self, failures: Sequence[Failing]) -> Iterator[Found]:
         """All are shrunk side by side, and those that turn out to be old drop out on the way."""
@@ -62,11 +66,14 @@ class Triage:
 
     def _fresh(self, leads: Sequence[_Lead]) -> list[_Lead]:
         old, fresh = self.findings.signatures(), dict[Signature, _Lead]()
+        hopeless = [one for one, tries in self.unsteady.items() if tries >= _MOST_TRIES]
         for lead in leads:
             lead.looks.append(now := lead.now)
             if name := next((old[one] for one in old if one.covers(now)), None):
                 self._remember(lead, name)
-            elif len(fresh) < _MOST_LEADS and not any(one.covers(now) for one in fresh):
+            elif len(fresh) < _MOST_LEADS and not any(
+                one.covers(now) for one in (*fresh, *hopeless)
+            ):
                 fresh[now] = lead
         if not self.is_over():
             return list(fresh.values())
@@ -84,6 +91,7 @@ class Triage:
     def _stored(self, lead: _Lead) -> Found | None:
         shrinker, signature = lead.shrinker, lead.now
         if not shrinker.confirm():
+            self.unsteady[signature] += 1
             return None
         culprit, smallest = shrinker.blame(), shrinker.best
         cause = cause_of(smallest.subject, smallest.fault)
@@ -94,6 +102,7 @@ class Triage:
         if not self.findings.has(name):
             files = report_of(shrinker, culprit, self.ledger, []).files
             if not self._fails_again(files[PROGRAM].decode(), smallest):
+                self.unsteady[signature] += 1
                 return None
             found = self._found(name, cause, smallest)
             found = found if self.findings.add(found, files) else None

@@ -38,6 +38,9 @@ def dropped_encodings(before: Function, after: Function) -> list[str]:
 
 def _excused_by(op: Any) -> Iterator[Mark]:
     operands, results = _types(op.operands), _types(op.results)
+    if op.name == "tensor.insert_slice":
+        # What is inserted without the destination's encoding has to be given it somewhere.
+        yield from _marks(results) - _marks(operands[:1])
     if operands and results and not _has_rule(op):
         yield from _marks(operands + results)
     elif _has_rule(op) and _crossed(op):

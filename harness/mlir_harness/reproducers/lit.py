@@ -84,7 +84,9 @@ def _encoding_check(detail: str, program: str) -> str:
 def _executed(failing: Failing, toolchain: Toolchain, program: str, first: str) -> LitTest:
     subject, options = failing.subject, failing.subject.options
     renamed = {"main": "subject"}
-    module = Printed.of(SYMBOL.sub(lambda found: f"@{renamed.get(found[1], found[1])}", program))
+    (printed,) = toolchain.front.run_passes([program], "")
+    text = SYMBOL.sub(lambda found: f"@{renamed.get(found[1], found[1])}", str(printed))
+    module = Printed.of(text)
     callee = renamed.get(subject.function, symbol_of(subject.function))
     main = driver(subject, callee, failing.fault.comparison)
     whole = _joined(module, main)

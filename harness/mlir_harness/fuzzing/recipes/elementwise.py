@@ -63,7 +63,7 @@ def _attributes(draft: Draft, op: Op, x: Value) -> dict[str, Any]:
     elif op is tosa.arithmetic_right_shift:
         chosen["round"] = draft.chance(0.6)
     elif op is tosa.mul and x.dtype is I32:
-        chosen["shift"] = rng.choice((0, 0, 1, 2, 3, 15, 31, 32, 63))
+        chosen["shift"] = rng.choice((0, 0, 1, 1, 2, 2, 3, 15, 31, 32, 63))
     elif op is tosa.clamp:
         ends = (special_number(rng, x.dtype) for _ in range(2))
         chosen["low"], chosen["high"] = sorted(-3 if np.isnan(end) else end for end in ends)

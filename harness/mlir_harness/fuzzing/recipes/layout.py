@@ -92,7 +92,7 @@ _REDUCTIONS = (
     *(tosa.reduce_sum, tosa.reduce_product, tosa.argmax),
 )
 
-RECIPES = dict.fromkeys(_REDUCTIONS, Recipe(_reduce, SOME_AXIS, 1.5)) | {
+RECIPES = dict.fromkeys(_REDUCTIONS, Recipe(_reduce, SOME_AXIS, 2)) | {
     tosa.concat: Recipe(concat, SOME_AXIS, 2),
     tosa.pad: Recipe(_pad, SOME_AXIS, 2),
     tosa.reshape: Recipe(_reshape, weight=2),

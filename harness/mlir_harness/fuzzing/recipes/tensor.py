@@ -81,17 +81,18 @@ def _pad(draft: Draft, op: Op, x: Value) -> Node:
 def _window(draft: Draft, sizes: list[int], whole: tuple[int, ...]) -> dict[str, Any]:
     """Offsets and strides with which a slice of these sizes fits."""
     offsets, strides = [], []
+    steps = (1,) if draft.chance(0.6) else (1, 2, 3)
     for size, room in zip(sizes, whole, strict=True):
-        stride = draft.rng.choice([step for step in (1, 1, 1, 2, 3) if (size - 1) * step < room])
+        stride = draft.rng.choice([step for step in steps if (size - 1) * step < room])
         offsets.append(draft.index(draft.rng.randrange(room - (size - 1) * stride)))
-        strides.append(draft.index(stride, draft.chance(draft.style.dynamic / 3)))
+        strides.append(draft.index(stride, len(steps) > 1 and draft.chance(draft.style.dynamic)))
     return {"offsets": offsets, "strides": strides}
 
 
 def _part(draft: Draft, x: Value) -> tuple[list[int], list[int]]:
     """The sizes of a slice, and those of its unit axes that it does without."""
     sizes = [draft.rng.choice((size, 1, draft.rng.randint(1, size))) for size in x.shape]
-    return sizes, [axis for axis, size in enumerate(sizes) if size == 1 and draft.chance(0.35)]
+    return sizes, [axis for axis, size in enumerate(sizes) if size == 1 and draft.chance(0.5)]
 
 
 def _extract_slice(draft: Draft, op: Op, x: Value) -> Node:
@@ -121,6 +122,9 @@ def _insert_slice(draft: Draft, op: Op, x: Value) -> Node:
     return draft.made(op, None, part, whole, sizes=given, **_window(draft, sizes, whole.shape))
 
 
+_SLICED_RANKS = (1, 2, 2, 3, 3, 3, 3, 4, 4, 5)
+"""From rank 3, a type may not tell which unit axes were dropped."""
+
 RECIPES = {
     tensor.cast: Recipe(_cast, SOME_AXIS),
     tensor.extract: Recipe(_extract),
@@ -134,6 +138,6 @@ RECIPES = {
     tensor.reshape: Recipe(_reshape, SOME_AXIS, 0.7),
     tensor.concat: Recipe(concat, SOME_AXIS, 2),
     tensor.pad: Recipe(_pad, SOME_AXIS, 2),
-    tensor.extract_slice: Recipe(_extract_slice, SOME_AXIS, 3),
-    tensor.insert_slice: Recipe(_insert_slice, SOME_AXIS, 3),
+    tensor.extract_slice: Recipe(_extract_slice, _SLICED_RANKS, 5),
+    tensor.insert_slice: Recipe(_insert_slice, _SLICED_RANKS, 3),
 }

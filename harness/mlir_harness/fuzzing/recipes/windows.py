@@ -97,7 +97,7 @@ RECIPES = {
     tosa.depthwise_conv2d: Recipe(_convolution, (4,), 1.5),
     tosa.transpose_conv2d: Recipe(_convolution, (4,)),
     tosa.matmul: Recipe(_matmul, (3,), 1.5),
-    tosa.resize: Recipe(_resize, (4,), 3),
+    tosa.resize: Recipe(_resize, (4,), 5),
     tosa.fft2d: Recipe(_fourier, (3,), 0.3),
     tosa.rfft2d: Recipe(_fourier, (3,), 0.3),
 }
