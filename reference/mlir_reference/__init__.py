@@ -1,0 +1,4 @@
+"""numpy kernels that follow the specification.
+
+PYTEST_DONT_REWRITE: the command has imported this before pytest starts.
+"""

@@ -38,6 +38,13 @@ def test_the_example_cases_pass(pytester):
     assert result.parseoutcomes()["passed"] >= len(examples) > 0
 
 
+def test_the_example_entry_accounts_for_its_witness(command, tmp_path):
+    (entry,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/known-bugs.md").read_text(), re.S)
+    (tmp_path / "ours.toml").write_text(entry)
+    done = command("run", "test_known_bugs.py", "-k", "our-clamp", "--known-bugs", "ours.toml")
+    assert " 1 xfailed" in done.stdout
+
+
 MODEL = """func.func @main(%x: tensor<9xf32>) -> tensor<9xf32> {
   %0 = tosa.clamp %x {min_val = 0xFF800000 : f32, max_val = 0x7F800000 : f32, nan_mode = IGNORE}
       : (tensor<9xf32>) -> tensor<9xf32>

@@ -47,3 +47,5 @@ def test_run(repository, tmp_path, origin):
     assert f"rootdir: {packages.resolve()}/mlir_cases" in output
     assert "elementwise-drops-encoding" in output
     assert " passed" in output
+    (tmp_path / "test_own.py").write_text("def test_own(): assert True")
+    call(environment / "bin" / "mlir-harness", "run", "test_own.py", "-Werror", cwd=tmp_path)

@@ -1,6 +1,7 @@
 """The `mlir-harness` command."""
 
 import atexit
+import errno
 import gc
 import importlib
 import os
@@ -59,7 +60,9 @@ class _Commands(click.Group):
             ctx.exit(128 + signal.SIGPIPE)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise _Refused(f"{place}{error.strerror or error}") from None
+            is_full = error.errno == errno.ENOSPC and not place
+            hint = ", for the output or for temporary files (TMPDIR)" * is_full
+            raise _Refused(f"{place}{error.strerror or error}{hint}") from None
         except KeyboardInterrupt:
             # click's own status would be 1, which here means a compiler fault.
             click.echo("\nInterrupted.", err=True)

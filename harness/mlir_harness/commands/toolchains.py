@@ -19,7 +19,8 @@ def command(context: click.Context) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    table = Table("Name", "Version", "Commit", "Kind", "From", box=None, pad_edge=False)
+    headings = ("Name", "Version", "Commit", "Kind", "From")
+    table = Table(*headings, box=None, pad_edge=False, header_style="")
     present = inventory()
     for one in present:
         version, commit = (

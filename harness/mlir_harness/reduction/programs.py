@@ -245,7 +245,8 @@ def _simpler(item: Any) -> Iterator[Any]:
         for place, part in enumerate(item):
             yield from ((*item[:place], one, *item[place + 1 :]) for one in _simpler(part))
     elif isinstance(item, int | float) and not isinstance(item, bool) and np.isfinite(item):
-        closer = (0, 1, -1, int(item / 2), int(item) - int(np.sign(item)))
+        # A size or a stride of -1 means something else.
+        closer = (0, 1, -int(item < 0), int(item / 2), int(item) - int(np.sign(item)))
         yield from (one for one in dict.fromkeys(closer) if abs(one) < abs(item))
 
 

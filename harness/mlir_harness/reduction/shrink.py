@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mlir_harness.judging.passes import given_text
 from mlir_harness.known.ledger import Ledger
+from mlir_harness.program.graph import Program
 from mlir_harness.reduction import programs
 from mlir_harness.reduction.culprit import Culprit, culprit_of
 from mlir_harness.reduction.modules import smaller_modules
@@ -137,6 +138,12 @@ class Shrinker:
         for candidate in filter(None, step(subject.program)):
             size = programs.size(candidate)
             key = candidate.fingerprint(), subject.options
-            if size < current and candidate.operations and key not in self._tried:
+            # An empty tensor has faults of its own.
+            is_hollow = not candidate.operations or _empties(candidate) > _empties(subject.program)
+            if size < current and not is_hollow and key not in self._tried:
                 self._tried.add(key)
                 yield replace(subject, program=candidate)
+
+
+def _empties(program: Program) -> int:
+    return sum(0 in result.shape for node in program.nodes for result in node.results)
