@@ -7,7 +7,7 @@ import numpy as np
 
 from mlir_harness.subjects.subject import Subject
 from mlir_reference.dtypes import Array, DType
-from mlir_reference.floats import quiet
+from mlir_reference.floats import quiet, spacing
 from mlir_reference.tensor import Tensor
 
 _ULPS = 4.0
@@ -52,10 +52,8 @@ def _largest(numbers: Array) -> float:
     return float(np.max(np.abs(numbers), where=np.isfinite(numbers), initial=0))
 
 
-@quiet
 def ulp(magnitude: Array, dtype: DType) -> Array:
-    exponent = np.frexp(np.maximum(np.where(np.isfinite(magnitude), magnitude, 0), dtype.tiny))[1]
-    return np.asarray(np.ldexp(dtype.epsilon, exponent - 1))
+    return spacing(np.where(np.isfinite(magnitude), magnitude, 0.0), dtype)
 
 
 @quiet

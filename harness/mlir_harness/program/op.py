@@ -97,12 +97,15 @@ class Op:
         data = list(values_in([node.arguments.get("x")])) or self.data(node.arguments)
         return data[0].dtype if data else node.results[0].dtype
 
-    def __call__(self, *positional: Any, **named: Any) -> Any:
-        """Adds the op to a program. It gives a `Value`, or a tuple if there are several."""
+    def _bound(self, positional: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
         try:
-            given = self.signature.bind(*positional, **named).arguments
+            return self.signature.bind(*positional, **named).arguments
         except TypeError as error:
             raise IllegalProgram(f"{self.name}: {error}") from None
+
+    def __call__(self, *positional: Any, **named: Any) -> Any:
+        """Adds the op to a program. It gives a `Value`, or a tuple if there are several."""
+        given = self._bound(positional, named)
         arguments = {name: _frozen(item) for name, item in given.items()}
         for name in self.operand_forms:
             items = arguments[name] if isinstance(arguments[name], tuple) else [arguments[name]]

@@ -32,10 +32,7 @@ class RegionOp(Op):
     """A region is given as a function of one value for each input."""
 
     def __call__(self, *positional: Any, **named: Any) -> Any:
-        try:
-            given = self.signature.bind(*positional, **named).arguments
-        except TypeError as error:
-            raise IllegalProgram(f"{self.name}: {error}") from None
+        given = self._bound(positional, named)
         inputs = given["inputs"]
         traced = {name: _traced(item, inputs) for name, item in given.items() if callable(item)}
         return super().__call__(**given | traced)
