@@ -9,6 +9,7 @@ from mlir_harness.fuzzing.breeding import MOST_OPS, Aim, Breeder
 from mlir_harness.fuzzing.draft import is_informative
 from mlir_harness.fuzzing.growth import ops_named
 from mlir_harness.judging.passes import given_text
+from mlir_harness.known.entries import read_bugs, read_refusals
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.ops.table import OPERATIONS
 from mlir_reference.tensor import Tensor
@@ -60,3 +61,15 @@ def test_other_data_needs_no_other_compile(llvm):
     again = growing.with_other_data(subjects)
     assert {given_text(one, llvm) for one in again} <= {given_text(one, llvm) for one in subjects}
     assert any(np.isinf(array).any() for one in again for array in one.inputs)
+
+
+def test_every_shipped_expression_can_be_evaluated_on_random_programs(llvm):
+    conditions = [one for bug in read_bugs() for one in bug.conditions]
+    conditions += [refusal.condition for refusal in read_refusals()]
+    matched = 0
+    for subject in breeder(llvm).generation(600):
+        for one in (one for one in conditions if not one.ops or {*one.ops} & {*subject.op_names}):
+            for node in one.nodes(subject):
+                result, matched = node.results[0], matched + 1
+                assert one.as_the_bug_has_it(result, node, subject).shape == result.shape
+    assert matched > 600

@@ -8,12 +8,14 @@ from mlir_harness.fuzzing.breeding import Aim, Breeder
 from mlir_harness.fuzzing.findings import Findings, Found
 from mlir_harness.fuzzing.recipes import RECIPES
 from mlir_harness.fuzzing.signatures import Signature
-from mlir_harness.fuzzing.triage import Triage, failures_in
+from mlir_harness.fuzzing.triage import MOST_LEADS, Triage, failures_in
 from mlir_harness.known.ledger import Ledger
 from mlir_harness.reports.recording import Recorder
 from mlir_harness.reports.results import Results
 
 _GENERATIONS = (64, 192, 256, 256)
+_LEAD_IN_PROGRAMS = 35
+"""Following one lead takes about as long as running this many programs."""
 
 
 @dataclass
@@ -62,8 +64,11 @@ class Campaign:
             for verdict in verdicts[: len(subjects)]:
                 tally.totals.count(recorder.record("", verdict))
             failures += failures_in(verdicts)
+        # Leads are shrunk side by side, so too many at the end would leave all unfinished.
+        each = _LEAD_IN_PROGRAMS * (time.monotonic() - start) / (tally.totals.verdicts.total() or 1)
+        affordable = int(min((self.deadline - time.monotonic()) / (each or 1), MOST_LEADS))
         is_random, is_over = self.aim.passes is None, lambda: self.is_over
         triage = Triage(self.findings, ledger, self.toolchain, is_random, is_over, self.unsteady)
-        tally.found += triage.followed(failures)
+        tally.found += triage.followed(failures, max(affordable, 3))
         tally.is_whole &= not self.is_over
         return tally

@@ -17,7 +17,7 @@ from mlir_harness.reports.recording import Recorder
 from mlir_harness.reproducers.folder import PROGRAM, report_of
 from mlir_harness.subjects.source import Source
 
-_MOST_LEADS = 64
+MOST_LEADS = 64
 """What is left over comes up again in later rounds."""
 _MOST_TRIES = 2
 _MOST_TURNS = 12
@@ -47,7 +47,7 @@ class Triage:
     unsteady: Counter[Signature] = field(default_factory=Counter)
     """How often each was followed, and then did not fail again."""
 
-    def followed(self, failures: Sequence[Failing]) -> Iterator[Found]:
+    def followed(self, failures: Sequence[Failing], most: int = MOST_LEADS) -> Iterator[Found]:
         """All are shrunk side by side, and those that turn out to be old drop out on the way."""
         ranked = sorted(failures, key=_rank)
         leads = [_Lead(Shrinker.of_a_lead(one, self.ledger)) for one in ranked]
@@ -59,7 +59,7 @@ class Triage:
             (lambda one: one.smaller_program(programs.PLAINER), _POLISHING_TURNS),
         ]
         for search, turns in stages:
-            leads = self._fresh(leads)
+            leads = self._fresh(leads)[:most]
             pursue([search(lead.shrinker) for lead in leads], self.ledger, turns)
         while leads := self._fresh(leads):
             yield from filter(None, [self._stored(leads.pop(0))])
@@ -71,9 +71,7 @@ class Triage:
             lead.looks.append(now := lead.now)
             if name := next((old[one] for one in old if one.covers(now)), None):
                 self._remember(lead, name)
-            elif len(fresh) < _MOST_LEADS and not any(
-                one.covers(now) for one in (*fresh, *hopeless)
-            ):
+            elif not any(one.covers(now) for one in (*fresh, *hopeless)):
                 fresh[now] = lead
         if not self.is_over():
             return list(fresh.values())
