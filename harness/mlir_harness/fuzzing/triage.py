@@ -20,7 +20,8 @@ from mlir_harness.subjects.source import Source
 MOST_LEADS = 64
 """What is left over comes up again in later rounds."""
 _MOST_TRIES = 2
-_MOST_TURNS = 12
+_MOST_TURNS = 40
+"""Only a program that needs many of its ops takes that many."""
 _POLISHING_TURNS = 4
 """For shapes and data. `repro` on a finding's file goes further."""
 
