@@ -49,6 +49,7 @@ class _Commands(click.Group):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Programs hold no cycles, so frequent collections find nothing and cost a tenth of a run.
         gc.set_threshold(20_000)
+        # Nor does the one at exit.
         atexit.register(gc.freeze)
         # So that a kill cleans up as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -133,8 +133,8 @@ class Draft:
         node: Node = (results[0] if isinstance(results, tuple) else results).node
         if hidden is not None:
             rank, hidden = len(node.results[0].shape), set(hidden)
-            # TOSA lets a result's type say more than the operands' do, or less.
-            # A folder then has to make a constant for a type that no constant can have.
+            # TOSA lets a result's type say more than the operands' do, or less. Where it folds,
+            # that calls for a constant of a dynamic type, which cannot be.
             folds = all(one.node.op.role == "constant" for one in node.operands)
             odds = 0.35 if folds else self.style.dynamic / 5
             if rank and op.name.startswith("tosa.") and self.chance(odds):

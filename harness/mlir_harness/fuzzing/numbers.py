@@ -35,7 +35,7 @@ def numbers(
 
 
 def fed_again(program: Program, rng: random.Random) -> Iterator[Program]:
-    """With extreme floats in its arguments, since no op is undefined on them."""
+    """With extreme floats in its arguments, where it is defined on them. Integers seldom are."""
 
     def feed(maker: data.Maker, node: Node, _: Arguments) -> list[Value] | None:
         if node not in floats:

@@ -27,15 +27,13 @@ Progress = Callable[[Failing], None]
 
 class Shrinker:
     def __init__(
-        self,
-        failing: Failing,
-        ledger: Ledger,
-        progress: Progress = lambda _: None,
+        self, failing: Failing, ledger: Ledger, progress: Progress = lambda _: None
     ) -> None:
         self.best, self._progress = failing, progress
         self._trials, self._passes = Trials(ledger, failing.fault), failing.subject.options.passes
         self._start, self._patience = time.monotonic(), PATIENCE
         self._tried: set[object] = set()
+        """Since the last success. Several steps may offer the same candidate."""
 
     @classmethod
     def of_a_lead(cls, lead: Failing, ledger: Ledger) -> "Shrinker":
@@ -45,11 +43,10 @@ class Shrinker:
         return shrinker
 
     def confirm(self) -> bool:
-        """Whether a lead fails by itself. It is shrunk no further."""
+        """Whether a lead that ran in company fails by itself. It is shrunk no further."""
         self._patience = 0
-        return self._trials.is_sure(self.best) or self._offer(
-            self._trials.failing(self.best.subject)
-        )
+        was_alone = self._trials.effort == "passes"
+        return was_alone or self._offer(self._trials.failing(self.best.subject))
 
     def shrink(self) -> Failing:
         """The result is still a program if the reference knows it, so any release can take it."""
@@ -114,7 +111,7 @@ class Shrinker:
 
     def _offer(self, failing: Failing | None) -> bool:
         if failing:
-            self.best = failing
+            self.best, self._tried = failing, set()
             self._progress(failing)
         return failing is not None
 
@@ -137,7 +134,7 @@ class Shrinker:
         current = programs.size(subject.program)
         for candidate in filter(None, step(subject.program)):
             size = programs.size(candidate)
-            key = candidate.fingerprint(), subject.options
+            key = candidate.fingerprint()
             # An empty tensor has faults of its own.
             is_hollow = not candidate.operations or _empties(candidate) > _empties(subject.program)
             if size < current and not is_hollow and key not in self._tried:

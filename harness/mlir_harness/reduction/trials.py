@@ -72,13 +72,13 @@ class Trials:
             if not batch:
                 break
             for case, verdict in zip(batch, (yield batch, self.effort), strict=True):
-                if (lead := self.same(verdict)) and (self._is_a_lead or self.is_sure(lead)):
+                if (lead := self.same(verdict)) and (self._is_a_lead or self._is_sure(lead)):
                     return lead
                 if lead and (confirmed := self.failing(case)):
                     return confirmed
         return None
 
-    def is_sure(self, lead: Failing) -> bool:
+    def _is_sure(self, lead: Failing) -> bool:
         """The passes have each module to themselves, but for the heap and the clock."""
         return self.effort == "passes" and lead.fault.kind not in _FATAL
 
